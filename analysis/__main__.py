@@ -7,9 +7,8 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-import matplotlib.pyplot as plt
-
 import analysis
+from ecosim.views import style
 
 
 def modules() -> list[str]:
@@ -37,13 +36,12 @@ def main(arguments: list[str] | None = None) -> None:
     except OSError as error:
         parser.error(f"cannot make the folder {options.out}: {error.strerror}.")
 
-    plt.switch_backend("agg")
     for name, study in chosen.items():
         print(f"== {name}", flush=True)
-        figure = study.figure()
+        with style.journal():
+            figure = study.figure()
         for suffix in ("png", "pdf"):
             figure.savefig(options.out / f"{name}.{suffix}", dpi=150)
-        plt.close(figure)
         print(f"Saved {options.out / name}.png and .pdf\n", flush=True)
 
 

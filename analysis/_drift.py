@@ -1,13 +1,27 @@
-"""What the studies of evolution share in printing and drawing the output of `measures.against_drift`."""
+"""What the studies of evolution share: running beside drift twins, and showing `measures.against_drift`."""
+
+from collections.abc import Sequence
 
 import pandas as pd
 from matplotlib.axes import Axes
 
+import ecosim
+from ecosim.experiments import drift_twins
 from ecosim.views import style
 
 from ._figures import lines
 
 OUTCOME = ["mean", "low", "high", "drift_mean", "drift_low", "drift_high", "above", "below", "n", "drift_n"]
+
+
+def with_twins(
+    scenario: str, replicates: int, changes: dict, vary: dict | None = None, tables: Sequence[str] = ()
+) -> ecosim.Results:
+    """A sweep in which each run has a drift twin. It keeps `animals`, and these `tables`."""
+    twins, kept = drift_twins(scenario), ["animals", *tables]
+    return ecosim.sweep(
+        scenario, vary, design=twins, replicates=replicates, set=changes, tables=kept, workers=1
+    )
 
 
 def clock(course: pd.DataFrame) -> str:

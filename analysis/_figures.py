@@ -1,14 +1,11 @@
-"""What the studies of the chaining paper and of traditions share in printing and drawing."""
+"""What the studies share in printing and drawing."""
 
 from typing import Any
 
-import matplotlib as mpl
 import pandas as pd
 from matplotlib.axes import Axes
 
 from ecosim.views import style
-
-styled = mpl.rc_context(style.SETTINGS)
 
 SHARE = (-0.02, 1.02)  # the limits of an axis of shares
 

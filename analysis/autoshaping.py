@@ -7,7 +7,7 @@ import ecosim
 from ecosim import measures
 from ecosim.views import style
 
-from ._figures import SHARE, at, lines, show, styled
+from ._figures import SHARE, at, lines, show
 
 USELESS = {"autoshaping": ("light", "peck"), "wheel-running": ("mealtime", "run")}
 
@@ -19,7 +19,6 @@ def misbehaviour(scenario: str, animals: int = 500) -> pd.DataFrame:
     return measures.choice_curve(ecosim.run(scenario, set=size), state=state, behaviour=behaviour)
 
 
-@styled
 def figure() -> Figure:
     figure, axes = style.subplots(1, 2, sharey=True)
     for ax, scenario, title in zip(axes, USELESS, ("a  Autoshaping", "b  Wheel running"), strict=True):

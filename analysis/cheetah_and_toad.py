@@ -3,26 +3,17 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-import ecosim
 from ecosim import measures
-from ecosim.experiments import drift_twins
 from ecosim.views import style
 
-from ._drift import beside_drift, outcome
-from ._figures import show, styled
+from ._drift import beside_drift, outcome, with_twins
+from ._figures import show
 
 PREY = {"cheetahs": {"near": 0.9, "gone": 0.1}, "toads": {"near": 0.1, "gone": 0.9}}
 
 
 def patience(scenario: str, replicates: int, changes: dict, ticks: range | None = None) -> pd.DataFrame:
-    results = ecosim.sweep(
-        scenario,
-        design=drift_twins(scenario),
-        replicates=replicates,
-        set=changes,
-        tables=["animals"],
-        workers=1,
-    )
+    results = with_twins(scenario, replicates, changes)
     animals = results.animals.eval("patience = wait - take")
     twins = animals["run"] >= replicates  # the second row of the design
     return measures.against_drift(animals[~twins], animals[twins], "patience", ticks=ticks)
@@ -43,7 +34,6 @@ def on_a_grid(replicates: int = 20, ticks: int = 10000) -> pd.DataFrame:
     return pd.concat(courses)
 
 
-@styled
 def figure() -> Figure:
     courses = {"a  In generations": in_generations(), "b  On a grid, with overlapping lives": on_a_grid()}
     figure, axes = style.subplots(1, 2, sharey=True)

@@ -7,7 +7,7 @@ import ecosim
 from ecosim import measures
 from ecosim.views import style
 
-from ._figures import SHARE, at, lines, show, styled
+from ._figures import SHARE, at, lines, show
 
 PIGEONS = {"same": 0.5, "differential": 0.95, "reversed": 0.1}  # P(red), as the chaining paper reports it
 
@@ -21,7 +21,6 @@ def experiment(animals: int = 1000) -> tuple[pd.DataFrame, pd.DataFrame]:
     return measures.choice_curve(results, state="keys", behaviour="peck_red"), lights
 
 
-@styled
 def figure() -> Figure:
     red, lights = experiment()
     show("P(red) by attempt", at(red, "attempt", [100, 500]).assign(pigeons=pd.Series(PIGEONS)))

@@ -7,7 +7,7 @@ import ecosim
 from ecosim import measures
 from ecosim.views import style
 
-from ._figures import SHARE, at, lines, show, styled
+from ._figures import SHARE, at, lines, show
 
 YOUTH = 500  # attempts
 
@@ -22,7 +22,6 @@ def hunting(animals: int = 500) -> pd.DataFrame:
     return curve.sort_values("attempt", kind="stable")
 
 
-@styled
 def figure() -> Figure:
     curve = hunting()
     payoffs = curve[["group", "attempt"]].assign(mean=curve["payoff"])

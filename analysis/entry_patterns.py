@@ -9,7 +9,7 @@ import ecosim
 from ecosim import measures
 from ecosim.views import style
 
-from ._figures import at, lines, show, styled
+from ._figures import at, lines, show
 
 RANDOM_ENTRY = {"start": 0, "mixed": 0.1, "random": 1}
 IDEAL = {"alpha_v": 1, "alpha_w": 1, "beta": 50}  # one reward teaches a step, as in the paper's appendix
@@ -65,7 +65,6 @@ def _mean(times: pd.DataFrame, column: str) -> pd.DataFrame:
     return measures.mean_interval(times, column, ["group", "length"])
 
 
-@styled
 def figure() -> Figure:
     lengths = [1, 2, 4, 6, 8, 10]
     ideal, gradual = ideal_learners(lengths), gradual_learners(lengths)

@@ -5,11 +5,11 @@ from matplotlib.figure import Figure
 
 import ecosim
 from ecosim import measures
-from ecosim.experiments import common_garden, drift_twins
+from ecosim.experiments import common_garden
 from ecosim.views import style
 
-from ._drift import beside_drift, outcome
-from ._figures import dots, show, styled
+from ._drift import beside_drift, outcome, with_twins
+from ._figures import dots, show
 
 SCENARIO, SELECTION = "evolved-misbehaviour", "evolution.selection"
 STOCKS = {"tournament": "selected", "none": "drifted"}
@@ -25,14 +25,7 @@ def performance(test: ecosim.Results) -> dict:
 
 def evolve(replicates: int = 20, generations: int = 100) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The gene against drift, and how each run's last generation fares, naive, in the wild and in the lab."""
-    results = ecosim.sweep(
-        SCENARIO,
-        design=drift_twins(SCENARIO),
-        replicates=replicates,
-        set={"evolution.generations": generations},
-        tables=["animals"],
-        workers=1,
-    )
+    results = with_twins(SCENARIO, replicates, {"evolution.generations": generations})
     places = [[phase] for phase in results.scenario.source["phases"]]
     tests = pd.concat(
         common_garden(
@@ -43,7 +36,6 @@ def evolve(replicates: int = 20, generations: int = 100) -> tuple[pd.DataFrame, 
     return measures.against_drift(results), tests.assign(stock=tests[SELECTION].map(STOCKS))
 
 
-@styled
 def figure() -> Figure:
     course, tests = evolve()
     show("beta(keep) in the last generation", outcome(course, "gene"))

@@ -7,7 +7,7 @@ import ecosim
 from ecosim import measures
 from ecosim.views import style
 
-from ._figures import SHARE, lines, show, styled
+from ._figures import SHARE, lines, show
 from .entry_patterns import IDEAL
 
 GROUPS = ("strict", "mild", "harmless")
@@ -29,7 +29,6 @@ def ideal_steps(length: int, animals: int = 1000) -> pd.Series:
     return ecosim.run(scenario, seed=1).phases["steps"]
 
 
-@styled
 def figure() -> Figure:
     curve = probes()
     show(

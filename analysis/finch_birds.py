@@ -10,7 +10,7 @@ import ecosim
 from ecosim import measures
 from ecosim.views import style
 
-from ._figures import show, styled
+from ._figures import show
 from ._finches import joined, replicates
 
 PAPER = pd.DataFrame(
@@ -44,7 +44,6 @@ def contrasts(birds: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, ["p", "d", "paper's d"]).T
 
 
-@styled
 def figure() -> Figure:
     birds, control = times(), times(10, 1, watch_exempt=0)
     groups = birds.groupby("group")

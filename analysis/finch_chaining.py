@@ -9,7 +9,7 @@ import ecosim
 from ecosim import measures
 from ecosim.views import style
 
-from ._figures import show, styled, words
+from ._figures import show, words
 from ._finches import RIGHT, joined, replicates
 
 TREATMENTS: dict[str, dict[str, Any]] = {
@@ -32,7 +32,6 @@ def _scores(results: ecosim.Results) -> pd.DataFrame:
     return correct.groupby([tests["group"], tests["task"]], observed=True).mean().reset_index()
 
 
-@styled
 def figure() -> Figure:
     figure, axes = style.subplots(1, 3, sharey=True)
     for ax, treatment in zip(axes, TREATMENTS, strict=True):

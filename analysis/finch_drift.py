@@ -10,7 +10,7 @@ import ecosim
 from ecosim import measures
 from ecosim.views import style
 
-from ._figures import SHARE, lines, show, styled
+from ._figures import SHARE, lines, show
 from ._finches import joined, replicates
 
 DAYS = {"never": 10**9, "every 100 ticks": 100}
@@ -48,7 +48,6 @@ def _heads(scenario: ecosim.Scenario, ticks: int) -> pd.DataFrame:
     return pd.DataFrame({"alive": total, "share": alive["observers"] / total}).reset_index()
 
 
-@styled
 def figure() -> Figure:
     counts = census()
     late, last = counts[counts["tick"] > 1000], counts[counts["tick"] == counts["tick"].max()]
@@ -75,7 +74,6 @@ def figure() -> Figure:
         curves = measures.mean_interval(counts[counts["world"] == world], "share", ["drift", "tick"])
         lines(ax, pd.concat(curves[curves["drift"] == drift] for drift in DAYS), "tick", "drift")
         ax.axhline(0.5, color=style.GREY, linestyle="dotted")
-        ax.set(title=title, xlabel="tick", ylabel="share of observers")
-        ax.set(ylim=SHARE)
+        ax.set(title=title, xlabel="tick", ylabel="share of observers", ylim=SHARE)
         ax.legend(title="the syllables change", loc="upper left")
     return figure

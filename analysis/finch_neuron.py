@@ -11,7 +11,7 @@ import ecosim
 from ecosim import measures
 from ecosim.views import style
 
-from ._figures import show, styled
+from ._figures import show
 from ._finches import RIGHT, joined, replicates
 
 TRIALS = (5, 10, 20, 50, 100, 200, 350, 500, 750, 1000, 1500, 2000)
@@ -77,7 +77,6 @@ def _curves(ax: Axes, title: str, accuracy: pd.DataFrame, kinds: dict[str, tuple
     ax.legend(loc="lower right", ncols=2)
 
 
-@styled
 def figure() -> Figure:
     accuracy, shrinkage, weights = study().values()
     for value in ("votes", "graded"):
@@ -109,6 +108,6 @@ def figure() -> Figure:
     e.axhline(0.013, color=style.GREY, linestyle="dotted", label="the paper's")
     e.set(title="E  Experimenter's lambda", xlabel="trials", ylabel="lambda")
     e.legend(loc="center right")
-    for height, (name, colour) in zip((0.72, 0.65), COLOURS.items(), strict=True):
-        b.text(0.97, height + 0.08, f"{name} set", color=colour, ha="right", transform=b.transAxes)
+    for height, (name, colour) in zip((0.8, 0.73), COLOURS.items(), strict=True):
+        b.text(0.97, height, f"{name} set", color=colour, ha="right", transform=b.transAxes)
     return figure

@@ -7,7 +7,7 @@ import ecosim
 from ecosim import measures
 from ecosim.views import style
 
-from ._figures import SHARE, dots, show, styled
+from ._figures import SHARE, dots, show
 
 WATCH_W = "variables.watch_w"
 
@@ -25,7 +25,6 @@ def study(apes: int = 200, limit: int = 5000) -> pd.DataFrame:
     return pd.concat(runs)[["watch_w", "generation", "group", "phase", "attempts", "reached", "success"]]
 
 
-@styled
 def figure() -> Figure:
     apes = study()
     show("Success after watching", apes.pivot_table("success", "group", "watch_w", observed=True))

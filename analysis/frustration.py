@@ -7,7 +7,7 @@ import ecosim
 from ecosim import measures
 from ecosim.views import style
 
-from ._figures import SHARE, at, lines, show, styled
+from ._figures import SHARE, at, lines, show
 
 REWARDED = 60  # attempts
 
@@ -21,7 +21,6 @@ def attacks(animals: int = 1000) -> pd.DataFrame:
     return curve.sort_values(["attempt", "reward"], kind="stable")
 
 
-@styled
 def figure() -> Figure:
     curve = attacks()
     usual, first = curve.query("reward == 3"), curve[curve["attempt"] == REWARDED + 1]

@@ -8,7 +8,7 @@ import ecosim
 from ecosim import measures
 from ecosim.views import style
 
-from ._figures import SHARE, lines, show, styled
+from ._figures import SHARE, lines, show
 
 OFF: dict[str, float] = {"imitation": 0, "vicarious_value": 0, "attraction": 0, "leftovers": 0}
 CHANNELS: dict[str, dict[str, float]] = {
@@ -49,7 +49,6 @@ def teachers(seed: int = 1) -> nx.DiGraph:
     return tree
 
 
-@styled
 def figure() -> Figure:
     runs = spreading()
     curve = measures.mean_interval(runs, "skilled", ["channel", "tick"])

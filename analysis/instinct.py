@@ -5,13 +5,11 @@ from matplotlib.figure import Figure
 
 import ecosim
 from ecosim import measures
-from ecosim.experiments import drift_twins
 from ecosim.views import style
 
-from ._drift import beside_drift, outcome
-from ._figures import show, styled
+from ._drift import beside_drift, outcome, with_twins
+from ._figures import show
 
-SCENARIO = "instinct"
 BEHAVIOURS, STEPS = ("bite", "pull", "push", "turn"), (1, 2, 3, 4)
 NICHES = {
     "stable": {"change": 0, "alpha": 0.2},
@@ -35,18 +33,11 @@ def with_instinct(results: ecosim.Results) -> pd.DataFrame:
 
 def evolve(niche: str, replicates: int = 20, generations: int = 80) -> pd.DataFrame:
     changes = {f"variables.{name}": value for name, value in NICHES[niche].items()}
-    results = ecosim.sweep(
-        SCENARIO,
-        design=drift_twins(SCENARIO),
-        replicates=replicates,
-        set=changes | {"evolution.generations": generations},
-        tables=["animals", "variables"],
-        workers=1,
-    )
+    changes["evolution.generations"] = generations
+    results = with_twins("instinct", replicates, changes, tables=["variables"])
     return measures.against_drift(with_instinct(results), genes="instinct").assign(niche=niche)
 
 
-@styled
 def figure() -> Figure:
     course = pd.concat(map(evolve, NICHES))
     show("Inborn v, correct less wrong, in the last generation", outcome(course, "niche"))

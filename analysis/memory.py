@@ -7,7 +7,7 @@ import ecosim
 from ecosim import measures
 from ecosim.views import style
 
-from ._figures import SHARE, at, lines, show, styled
+from ._figures import SHARE, at, lines, show
 
 TITLES = {"reversed": "a  Cronin's reversed task", "distracting": "b  After a meaningless sound"}
 
@@ -20,7 +20,6 @@ def correct(animals: int = 1000) -> pd.DataFrame:
     )
 
 
-@styled
 def figure() -> Figure:
     curve = correct()
     figure, axes = style.subplots(1, 2, sharey=True)

@@ -7,7 +7,7 @@ import ecosim
 from ecosim import measures
 from ecosim.views import style
 
-from ._figures import SHARE, at, lines, show, styled
+from ._figures import SHARE, at, lines, show, words
 
 SEQUENCE = {
     "start": "pick_up_nut",
@@ -40,7 +40,7 @@ def youth(animals: int = 100, tables: tuple[str, ...] = ("values", "attempts")) 
 
 
 def milestones(results: ecosim.Results) -> pd.DataFrame:
-    """The attempt at which each animal's `w` of each state turned positive, and it ate 10 and 40 of 50."""
+    """The attempt at which each animal's `w` of each state passed 0.1, and it ate 10 and 40 of 50."""
     valued = results.values.query("w > 0.1").groupby(["animal", "element"], observed=True)["attempt"].min()
     times = valued.unstack()[list(SEQUENCE)]
     for hits in (10, 40):
@@ -56,7 +56,6 @@ def lasting(animals: int = 100) -> pd.DataFrame:
     return measures.learning_curve(results, "ate", bin=250)
 
 
-@styled
 def figure() -> Figure:
     times = mastery()
     show("Attempts to 40 of 50", measures.median_time(times).drop(columns=["generation", "phase"]))
@@ -75,7 +74,7 @@ def figure() -> Figure:
     lines(b, values, "attempt", "behaviour", "v")
     c.plot(highest, "|", color=style.GREY, alpha=0.3)
     c.plot(highest.rolling(50, center=True).mean())
-    c.set_yticks(range(6), [name.replace("_", " ") for name in [*SEQUENCE, "ate"]])
+    c.set_yticks(range(6), [words(name) for name in [*SEQUENCE, "ate"]])
     curves = measures.kaplan_meier(times)
     before = curves.drop_duplicates("group").assign(attempts=500, mean=0.0, low=0.0, high=0.0)
     lines(d, pd.concat([before, curves]), "attempts", "group", drawstyle="steps-post")

@@ -3,32 +3,20 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-import ecosim
 from ecosim import measures
-from ecosim.experiments import drift_twins
 from ecosim.views import style
 
-from ._drift import beside_drift, outcome
-from ._figures import show, styled
-
-SCENARIO = "origin-of-chaining"
+from ._drift import beside_drift, outcome, with_twins
+from ._figures import show
 
 
 def evolve(replicates: int = 20, generations: int = 100) -> pd.DataFrame:
-    results = ecosim.sweep(
-        SCENARIO,
-        {"length": [3, 1]},
-        design=drift_twins(SCENARIO),
-        replicates=replicates,
-        set={"evolution.generations": generations},
-        tables=["animals"],
-        workers=1,
-    )
+    changes = {"evolution.generations": generations}
+    results = with_twins("origin-of-chaining", replicates, changes, {"length": [3, 1]})
     course = measures.against_drift(results)
     return course.assign(food=course["length"].map({3: "three steps", 1: "one step"}))
 
 
-@styled
 def figure() -> Figure:
     course = evolve()
     show("alpha_w in the last generation", outcome(course, "food"))

@@ -3,15 +3,12 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-import ecosim
 from ecosim import measures
-from ecosim.experiments import drift_twins
 from ecosim.views import style
 
-from ._drift import beside_drift, outcome
-from ._figures import show, styled
+from ._drift import beside_drift, outcome, with_twins
+from ._figures import show
 
-SCENARIO = "origin-of-chaining-world"
 ONE_STEP = {"variables.length": 1, "world.size": [20, 20]}  # easy food feeds many more on each cell
 FOODS = {
     "three steps": {},
@@ -21,18 +18,11 @@ FOODS = {
 
 
 def evolve(food: str, replicates: int = 20, ticks: int = 15000) -> pd.DataFrame:
-    results = ecosim.sweep(
-        SCENARIO,
-        design=drift_twins(SCENARIO),
-        replicates=replicates,
-        set=FOODS[food] | {"phases.life.ticks": ticks},
-        tables=["animals", "summary"],
-        workers=1,
-    )
+    changes = FOODS[food] | {"phases.life.ticks": ticks}
+    results = with_twins("origin-of-chaining-world", replicates, changes, tables=["summary"])
     return measures.against_drift(results).assign(food=food)
 
 
-@styled
 def figure() -> Figure:
     course = pd.concat(map(evolve, FOODS))
     show("alpha_w at the end", outcome(course, "food"))

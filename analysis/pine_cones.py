@@ -7,7 +7,7 @@ import ecosim
 from ecosim import measures
 from ecosim.views import style
 
-from ._figures import SHARE, at, dots, lines, show, styled
+from ._figures import SHARE, at, dots, lines, show
 
 LIFETIME = 10_000
 TREATMENTS: dict[str, dict[str, float]] = {
@@ -46,7 +46,6 @@ def fostering(replicates: int = 20) -> pd.DataFrame:
     return pups.groupby(["replicate", "group"], as_index=False, observed=True)["skilled"].mean()
 
 
-@styled
 def figure() -> Figure:
     runs, pups = tradition(), fostering()
     curve = measures.mean_interval(runs, "skilled", ["treatment", "lifetime"])

@@ -3,30 +3,18 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-import ecosim
 from ecosim import measures
-from ecosim.experiments import drift_twins
 from ecosim.views import style
 
-from ._drift import beside_drift, outcome
-from ._figures import show, styled
-
-SCENARIO = "prepared-learning"
+from ._drift import beside_drift, outcome, with_twins
+from ._figures import show
 
 
 def evolve(replicates: int = 20, generations: int = 150) -> pd.DataFrame:
-    results = ecosim.sweep(
-        SCENARIO,
-        design=drift_twins(SCENARIO),
-        replicates=replicates,
-        set={"evolution.generations": generations},
-        tables=["animals"],
-        workers=1,
-    )
+    results = with_twins("prepared-learning", replicates, {"evolution.generations": generations})
     return measures.against_drift(results)
 
 
-@styled
 def figure() -> Figure:
     course = evolve()
     show("alpha_v in the last generation", outcome(course, "gene"))

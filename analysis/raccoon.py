@@ -7,7 +7,7 @@ import ecosim
 from ecosim import measures
 from ecosim.views import style
 
-from ._figures import SHARE, at, lines, show, styled
+from ._figures import SHARE, at, lines, show
 
 TITLES = {"raccoons": "a  Beta 3 for keeping", "equal_beta": "b  Control: equal beta"}
 
@@ -18,7 +18,6 @@ def choices(animals: int = 1000) -> pd.DataFrame:
     return measures.choice_curve(ecosim.run("raccoon", set=size), state="token")
 
 
-@styled
 def figure() -> Figure:
     curve = choices()
     for behaviour in ("deposit", "keep"):

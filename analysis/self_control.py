@@ -7,7 +7,7 @@ import ecosim
 from ecosim import measures
 from ecosim.views import style
 
-from ._figures import SHARE, at, lines, show, styled
+from ._figures import SHARE, at, lines, show
 
 ALPHA_W = "groups.pigeons.learner.alpha_w"
 
@@ -19,7 +19,6 @@ def choices(animals: int = 1000) -> pd.DataFrame:
     return measures.choice_curve(results, state="small").rename(columns={ALPHA_W: "alpha_w"})
 
 
-@styled
 def figure() -> Figure:
     curve = choices()
     show(

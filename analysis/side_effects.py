@@ -9,7 +9,7 @@ import ecosim
 from ecosim import measures
 from ecosim.views import style
 
-from ._figures import SHARE, dots, show, styled
+from ._figures import SHARE, dots, show
 
 BERRY = {"chain": {"steps": 1, "behaviours": 2}}
 
@@ -19,12 +19,8 @@ def _world(task: str, **resource: Any) -> dict[str, Any]:
 
 
 def _runs(scenarios: dict[str, dict[str, Any]], measure: Any, replicates: int) -> pd.DataFrame:
-    return pd.concat(
-        ecosim.sweep(scenario, replicates=replicates, seed=1, measure=measure, tables=[]).runs.assign(
-            case=case
-        )
-        for case, scenario in scenarios.items()
-    )
+    options = {"replicates": replicates, "seed": 1, "measure": measure, "tables": []}
+    return pd.concat(ecosim.sweep(each, **options).runs.assign(case=case) for case, each in scenarios.items())
 
 
 def time_is_free(replicates: int = 10) -> pd.DataFrame:
@@ -127,7 +123,6 @@ def crowding(replicates: int = 10) -> pd.DataFrame:
     return _runs({f"attraction {pull}": scenario(pull) for pull in (0, 1, 2, 4, 8)}, measure, replicates)
 
 
-@styled
 def figure() -> Figure:
     figure, ((a, b), (c, d)) = style.subplots(2, 2, size=(style.PAGE, 4))
     panels = [

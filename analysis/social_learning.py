@@ -3,31 +3,19 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-import ecosim
 from ecosim import measures
-from ecosim.experiments import drift_twins
 from ecosim.views import style
 
-from ._drift import beside_drift, outcome
-from ._figures import show, styled
-
-SCENARIO = "social-learning"
+from ._drift import beside_drift, outcome, with_twins
+from ._figures import show
 
 
 def evolve(replicates: int = 20, generations: int = 100, changes: tuple = (0.1, 0.5, 0.9)) -> pd.DataFrame:
-    results = ecosim.sweep(
-        SCENARIO,
-        {"change": changes},
-        design=drift_twins(SCENARIO),
-        replicates=replicates,
-        set={"evolution.generations": generations},
-        tables=["animals"],
-        workers=1,
-    )
+    length = {"evolution.generations": generations}
+    results = with_twins("social-learning", replicates, length, {"change": changes})
     return measures.against_drift(results)
 
 
-@styled
 def figure() -> Figure:
     course = evolve()
     show("watch_v in the last generation", outcome(course, "change"))

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 import ecosim
 from ecosim.views import style
 
-from ._figures import show, styled, words
+from ._figures import show, words
 
 
 def drinking(animals: int = 500) -> pd.DataFrame:
@@ -16,7 +16,6 @@ def drinking(animals: int = 500) -> pd.DataFrame:
     return test.assign(drank=test["end"] == "drank").pivot_table("drank", "group", "entry", observed=True)
 
 
-@styled
 def figure() -> Figure:
     drank = drinking()
     show("P(drink) in the test", drank)

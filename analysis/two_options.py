@@ -10,7 +10,7 @@ from ecosim import measures
 from ecosim.scenario import bundled
 from ecosim.views import style
 
-from ._figures import SHARE, dots, lines, show, styled
+from ._figures import SHARE, dots, lines, show
 
 TREATMENTS: dict[str, dict[str, object]] = {
     "left_seeded": {},
@@ -78,7 +78,6 @@ def by_run(birds: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-@styled
 def figure() -> Figure:
     years, birds = in_the_wood(), along_the_network()
     last, runs = years.query("year == 10"), by_run(birds)
