@@ -1,6 +1,7 @@
 """Turns plain data into parts of the strict form, and pydantic's complaints into ours."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import cache
 from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -27,8 +28,9 @@ EXPECTED = {
 def build[M: BaseModel](model: type[M], data: Any, place: Place, **made: Any) -> M:
     """`data` as a `model`. `made` are fields that the caller has already worked out."""
     data = mapping(data, place)
-    if hidden := [key for key in data if key in model.model_fields and model.model_fields[key].exclude]:
-        raise Fault((*place, hidden[0]), unknown("key", hidden[0], keys(model)))
+    for key in _hidden(model):
+        if key in data:
+            raise Fault((*place, key), unknown("key", key, keys(model)))
     try:
         return model.model_validate(data | made)
     except ValidationError as error:
@@ -36,12 +38,18 @@ def build[M: BaseModel](model: type[M], data: Any, place: Place, **made: Any) ->
         raise Fault((*place, *inner), cause) from None
 
 
-def keys(model: type[BaseModel]) -> list[str]:
+@cache
+def keys(model: type[BaseModel]) -> tuple[str, ...]:
     """The keys that a user may write."""
-    return [field.alias or name for name, field in model.model_fields.items() if not field.exclude]
+    return tuple(field.alias or name for name, field in model.model_fields.items() if not field.exclude)
 
 
-def known_keys(data: Any, allowed: list[str], place: Place) -> dict[str, Any]:
+@cache
+def _hidden(model: type[BaseModel]) -> tuple[str, ...]:
+    return tuple(name for name, field in model.model_fields.items() if field.exclude)
+
+
+def known_keys(data: Any, allowed: Collection[str], place: Place) -> dict[str, Any]:
     data = mapping(data, place)
     for key in data:
         if key not in allowed:

@@ -1,16 +1,15 @@
 """A scenario as it was written: its data, the files that it names, and where each value came from."""
 
-import json
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Container, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .faults import Fault, Place, ScenarioError, dotted
 from .files import Files
+from .memory import Memory
 from .paths import changed
 from .readers.yaml import Lines
-
-REMEMBERED = 512
 
 
 @dataclass(frozen=True)
@@ -21,12 +20,11 @@ class Document:
     lines: Lines = field(default_factory=dict)
     changes: dict[Place, str] = field(default_factory=dict)
     """The places that a dotted path has replaced, each with that path."""
-    memory: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Document, (self.source, self.files, self.label, self.lines, self.changes)
+    memory: Memory = field(default_factory=Memory, compare=False, repr=False)
 
     def changed(self, changes: Mapping[str, Any]) -> "Document":
+        if not changes:
+            return self
         source, places = self.source, dict(self.changes)
         for path, value in changes.items():
             try:
@@ -35,15 +33,6 @@ class Document:
                 raise Fault((), f"cannot set {path}: {fault.cause}") from None
             places[place] = path
         return replace(self, source=source, changes=places)
-
-    def remember[T](self, key: Any, make: Callable[[], T]) -> T:
-        """What `make` gave for this key before, so that only the parts that change are resolved again."""
-        text = json.dumps(key)
-        if text not in self.memory:
-            if len(self.memory) >= REMEMBERED:
-                self.memory.clear()
-            self.memory[text] = make()
-        return self.memory[text]
 
     def cause_among(self, changes: Mapping[str, Any], place: Place) -> str | None:
         """The one of these changes that is to blame for a fault at a place, if any is."""
@@ -54,6 +43,14 @@ class Document:
             except Fault:
                 return path
         return _nearest(document.changes, place, {})
+
+    @contextmanager
+    def placing(self) -> Iterator[None]:
+        """Gives a fault its file and line."""
+        try:
+            yield
+        except Fault as fault:
+            raise self.error(fault.place, fault.cause) from None
 
     def error(self, place: Place, cause: str) -> ScenarioError:
         """The error to show for a mistake at a place in the source."""

@@ -25,9 +25,9 @@ class Files:
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"results": {}}
 
-    def reopened(self, folder: Path) -> "Files":
-        """A copy to which files from the disk can be added."""
-        files = Files(dict(self.contents), (*self.folders[:1], folder))
+    def copy(self, folders: tuple[Path, ...]) -> "Files":
+        """With what has been parsed. Further files are sought in `folders`."""
+        files = Files(dict(self.contents), folders)
         files.results = dict(self.results)
         return files
 
@@ -45,7 +45,7 @@ class Files:
         return self.contents[key]
 
     def parsed[T](self, key: Hashable, parse: Callable[[], T]) -> T:
-        """What `parse` gives, worked out only once."""
+        """What `parse` gives, worked out once. Key a file by its content, since sealing may rename it."""
         if key not in self.results:
             self.results[key] = parse()
         return self.results[key]

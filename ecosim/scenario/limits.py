@@ -18,6 +18,7 @@ INTENSITIES = 20_000_000  # renditions times elements, in one task
 DRIVES = 6
 WINDOW = 10_000
 PHASES = 10_000
+COMBINATIONS = 10_000  # of the values of variables that bear on each other
 
 
 def at_most(limit: int, found: int, what: str, place: Place) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from .checks.run import check
 from .document import Document
 from .faults import Fault, ScenarioError, shown, unknown
 from .files import Files, read_bytes
+from .memory import Memory
 from .plain import Plain
 from .readers.yaml import read_yaml
 from .scenario import Scenario
@@ -19,6 +21,11 @@ PACKAGE = Path(__file__).parent.parent
 
 def bundled() -> dict[str, Path]:
     """The scenarios that come with ecosim, by name."""
+    return dict(_bundled())
+
+
+@cache
+def _bundled() -> dict[str, Path]:
     folder = PACKAGE / "scenarios" if (PACKAGE / "scenarios").is_dir() else PACKAGE.parent / "scenarios"
     return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
 
@@ -38,18 +45,20 @@ def load(
         return source
     if isinstance(source, Scenario) and not set and type(seed) is int and 0 <= seed < 2**128:
         return source._seeded(seed)
-    return _checked(_document(source), changes)
+    if isinstance(source, Scenario):
+        earlier = source._document
+        files = earlier.files.copy((*earlier.files.folders[:1], Path.cwd()))
+        return _checked(replace(earlier, files=files), changes)
+    return _checked(_plain(_document(source)), changes)
 
 
 def restore(source: Mapping[str, Any], files: Mapping[str, bytes]) -> Scenario:
     """The scenario that had this `source` and these `files`. Nothing is read from the disk."""
-    return _checked(Document(source, Files(dict(files))), {})  # type: ignore[arg-type]
+    return _checked(_plain(Document(source, Files(dict(files)))), {}, stored=True)  # type: ignore[arg-type]
 
 
 def _document(source: Any) -> Document:
     here = Path.cwd()
-    if isinstance(source, Scenario):
-        return replace(source._document, files=source._document.files.reopened(here), memory={})
     if isinstance(source, Mapping):
         return Document(dict(source), Files({}, (here,)))
     if not isinstance(source, str | Path):
@@ -82,15 +91,19 @@ def _find(source: str | Path) -> Path:
     raise ScenarioError(f"there is no such file: {unknown('scenario', str(source), [*beside, *named])}")
 
 
-def _checked(document: Document, changes: Mapping[str, Any]) -> Scenario:
-    try:
-        plain = Plain(document.files)
-        document = replace(document, source=plain(document.source, ()))
+def _plain(document: Document) -> Document:
+    with document.placing():
+        return replace(document, source=Plain(document.files)(document.source, ()))
+
+
+def _checked(document: Document, changes: Mapping[str, Any], stored: bool = False) -> Scenario:
+    plain = Plain(document.files)
+    with document.placing():
         document = document.changed({str(k): plain(v, tuple(str(k).split("."))) for k, v in changes.items()})
+    document = replace(document, memory=Memory(document.source, document.memory))
+    with document.placing():
         scenario = Scenario.of(document, {}, {})
-        check(scenario, document)
-    except Fault as fault:
-        raise document.error(fault.place, fault.cause) from None
+        check(scenario, document, stored)
     return _sealed(scenario, document)
 
 
@@ -101,9 +114,9 @@ def _sealed(scenario: Scenario, document: Document) -> Scenario:
     if not renamed:
         return scenario
     source = _renamed(document.source, renamed)
-    files = Files(document.files.contents, document.files.folders)
+    files = document.files.copy(document.files.folders)
     files.sealed = True
-    return Scenario.of(replace(document, source=source, files=files, memory={}), {}, {})
+    return Scenario.of(replace(document, source=source, files=files, memory=Memory(source)), {}, {})
 
 
 def _renamed(value: Any, keys: dict[str, str]) -> Any:

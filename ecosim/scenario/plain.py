@@ -69,7 +69,8 @@ class Plain:
 
     def file(self, wish: str, table: pd.DataFrame, header: bool = True) -> str:
         key = self.files.free(STORED + wish)
-        table = table.convert_dtypes()  # an id of 3.0 is 3
+        if not all(kind.kind in "iu" for kind in table.dtypes):
+            table = table.convert_dtypes()  # an id of 3.0 is 3
         self.files.contents[key] = table.to_csv(index=False, header=header, lineterminator="\n").encode()
         return key
 

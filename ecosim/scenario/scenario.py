@@ -7,7 +7,7 @@ from pydantic import PrivateAttr
 
 from .checks.idle import idle_keys
 from .document import Document
-from .faults import Fault, Place, ScenarioError
+from .faults import Place, ScenarioError
 from .forms.resolving import resolve
 from .help.display import as_html, as_text
 from .schema import Description
@@ -61,10 +61,8 @@ class Scenario(Description):
 
     def under(self, variables: Mapping[str, Any], changes: Mapping[str, Any]) -> "Scenario":
         """The scenario as it was loaded, but with these values of variables and at these dotted paths."""
-        try:
+        with self._document.placing():
             return self.of(self._document, variables, changes)
-        except Fault as fault:
-            raise self._document.error(fault.place, fault.cause) from None
 
     def error(self, path: Place, message: str) -> ScenarioError:
         """An error that gives the file and line of `path`, such as `("groups", "rats", "count")`."""

@@ -1,5 +1,7 @@
 """Behaviours and tasks."""
 
+from collections.abc import Iterable, Iterator
+
 import networkx as nx
 from pydantic import Field
 
@@ -39,6 +41,17 @@ class Task(Strict):
     shown_by_name: list[str] = Field(
         default_factory=list, exclude=True, repr=False
     )  # choices without `shows`
+
+    def reached(self, starts: Iterable[str]) -> Iterator[str]:
+        """These states and all that they can lead to, by behaviours or as leftovers, the nearest first."""
+        queue = list(starts)
+        seen = set(queue)
+        for name in queue:
+            yield name
+            state = self.states[name]
+            found = {to for tos in (*state.next.values(), state.leaves) for to in tos if to in self.states}
+            queue += found - seen
+            seen |= found
 
     def graph(self) -> nx.MultiDiGraph:
         """A node for each state, and an edge for each outcome of a behaviour, which is its key."""

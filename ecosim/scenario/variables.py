@@ -7,6 +7,7 @@ from typing import Any
 from . import limits
 from .building import build, mapping, name
 from .faults import Fault, Place, unknown
+from .memory import Memory
 from .phases import Variable
 
 REFERENCE = re.compile(r"\$([^\W\d][\w-]*)")
@@ -35,18 +36,31 @@ def options(variable: Variable) -> list[Any]:
     return variable.draw or [value for _, value in variable.cycle or []]
 
 
+def _variable(data: Any, place: Place) -> Variable:
+    variable = build(Variable, data, place)
+    if (variable.draw is None) == (variable.cycle is None) or not options(variable):
+        raise Fault(place, "give either `draw` or `cycle`, with at least one value.")
+    if variable.cycle and variable.change is not None:
+        raise Fault((*place, "change"), "`change` belongs to `draw`. A cycle follows its durations.")
+    if variable.cycle and "every" in variable.model_fields_set and variable.every != "generation":
+        raise Fault((*place, "every"), "a cycle counts ticks, or generations with `every: generation`.")
+    if variable.change is not None and "every" not in variable.model_fields_set:
+        raise Fault((*place, "change"), "it is drawn only once. Give `every`, or leave `change` out.")
+    return variable
+
+
 class Values:
     """The variables' values at one moment. One variable may be given in terms of others."""
 
-    def __init__(self, declared: Any, given: Mapping[str, Any]) -> None:
+    def __init__(self, declared: Any, given: Mapping[str, Any], memory: Memory) -> None:
         self.declared = mapping(declared, ("variables",))
-        self.given = given
+        self.given, self.memory = given, memory
         self.known: dict[str, tuple[Any, int]] = {}
         self.open: list[str] = []
         self.written = 0
 
     def where(self, given: Mapping[str, Any]) -> "Values":
-        return Values(self.declared, {**self.given, **given})
+        return Values(self.declared, {**self.given, **given}, self.memory)
 
     def changing(self) -> dict[str, Variable]:
         for key in self.declared:
@@ -60,16 +74,8 @@ class Values:
 
     def variable(self, key: str) -> Variable:
         place = ("variables", key)
-        variable = build(Variable, self.fill(self.declared[key], place), place)
-        if (variable.draw is None) == (variable.cycle is None) or not options(variable):
-            raise Fault(place, "give either `draw` or `cycle`, with at least one value.")
-        if variable.cycle and variable.change is not None:
-            raise Fault((*place, "change"), "`change` belongs to `draw`. A cycle follows its durations.")
-        if variable.cycle and "every" in variable.model_fields_set and variable.every != "generation":
-            raise Fault((*place, "every"), "a cycle counts ticks, or generations with `every: generation`.")
-        if variable.change is not None and "every" not in variable.model_fields_set:
-            raise Fault((*place, "change"), "it is drawn only once. Give `every`, or leave `change` out.")
-        return variable
+        data = self.fill(self.declared[key], place)
+        return self.memory.remember([place, data], lambda: _variable(data, place))
 
     def of(self, key: str, place: Place) -> Any:
         if key not in self.known:
@@ -102,6 +108,9 @@ class Values:
 
     def fill(self, value: Any, place: Place, only: Mapping[str, Any] | None = None) -> Any:
         """`value` with each `$name`, or each of those in `only`, replaced."""
+        if (part := self.memory.parts.get(id(value))) and part.constant:
+            self.written += part.size
+            return value
         self.written += 1
         if isinstance(value, list):
             return [self.fill(item, (*place, index), only) for index, item in enumerate(value)]

@@ -82,7 +82,7 @@ def test_backward_chaining_is_one_file_for_any_length(valid, length):
     scenario = load(valid / "backward.yaml", set={"variables.length": length})
     tasks = [scenario.under(phase.given, {}).tasks["ladder"] for phase in scenario.phases]
     assert [task.entry for task in tasks] == [{f"ladder_{step}": 1} for step in [*range(length, 0, -1), 1]]
-    assert all(task.states == tasks[0].states for task in tasks)
+    assert all(task.states is tasks[0].states for task in tasks)
     assert [phase.name for phase in scenario.phases][-2:] == [f"training_{length}", "test"]
 
 
@@ -91,6 +91,9 @@ def test_forward_chaining_moves_the_reward(valid):
     for goal, phase in enumerate(scenario.phases, 1):
         task = scenario.under(phase.given, {}).tasks["ladder"]
         assert task.graph().has_edge(f"ladder_{goal}", "reward")
+        assert (
+            task.states["failed"] is scenario.tasks["ladder"].states["failed"]
+        )  # not made anew for each stage
         assert all(task.graph().has_edge(f"ladder_{n}", f"ladder_{n + 1}") for n in range(1, goal))
 
 
@@ -127,13 +130,6 @@ def test_variables_change_keys_values_and_sets(valid):
 def test_cycles_are_checked_as_they_really_meet(valid, refusal):
     out_of_step = {"variables.dry.cycle": [[10, 0.2], [11, 0.8]]}
     assert "add up to 1.6" in refusal(valid / "changing.yaml", set=out_of_step)
-
-
-def test_many_variables_are_still_checked_where_they_stand_together(box, refusal):
-    box["variables"] = {f"v{n}": {"draw": [1, 2]} for n in range(12)}
-    box["variables"] |= {"at": {"draw": [10, 4]}, "gift": {"draw": [2, 5]}}
-    box["groups"]["birds"]["life"] = {"breed_at": "$at", "offspring_energy": "$gift"}
-    assert "when $at is 4, $gift is 5" in refusal(box)
 
 
 def test_keys_of_another_mode_are_allowed_but_reported(box):

@@ -1,52 +1,106 @@
-"""The values that changing variables can have together, and what may not change with them."""
+"""Combinations of the changing variables' values, among which is each that could be a mistake."""
 
-from collections.abc import Iterator, Mapping
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
 from itertools import product
 from math import prod
 from typing import Any
 
-import networkx as nx
-
-from ..faults import Place
+from .. import limits
+from ..faults import listed
 from ..phases import Variable
 from ..schema import Description
-from ..variables import references, referred
+from ..variables import options
+from .scopes import bearing_on_each_other
 
-FEW = 32  # all combinations are tried, up to this many
-MANY = 2000  # of variables that stand side by side, and of the turns of cycles
+FEW = 32  # up to this many, every combination is tried
+TURNS = 20_000  # for which cycles are followed
 
 Axis = list[dict[str, Any]]
-"""The values of a drawn variable, or of all cycles that follow one clock."""
+"""The values of a drawn variable, or of cycles that go in step."""
+
+Choice = dict[int, int]
+"""A place on each of some axes."""
+
+Batch = tuple[Choice, list[Choice]]
+"""Choices that agree, joined and one by one."""
+
+Cycles = dict[str, list[tuple[int, Any]]]
 
 
-def combinations(variables: Mapping[str, Variable], source: dict[str, Any]) -> Axis:
-    """Every value of each variable, and together with those of any others that it stands beside."""
-    axes = [
-        [{name: value} for value in variable.draw] for name, variable in variables.items() if variable.draw
-    ]
-    for yearly in (False, True):
-        cycles = {n: v.cycle for n, v in variables.items() if v.cycle and (v.every == "generation") == yearly}
-        axes += [_in_step(cycles)] if cycles else []
-    if prod(map(len, axes)) <= FEW:
-        return _crossed(axes)
-    found = []
-    for names in _side_by_side(source, variables):
-        together = [axis for axis in axes if names & axis[0].keys()]
-        few = prod(map(len, together)) <= MANY
-        found += _crossed(together) if few else [values for axis in together for values in axis]
-    return found
+class Moments:
+    def __init__(self, scenario: Description, source: dict[str, Any]) -> None:
+        self.scenario, self.source = scenario, source
+        self.axes = list(_axes(scenario.variables))
+        self.axis_of = {name: number for number, axis in enumerate(self.axes) for name in axis[0]}
+        self.few = prod(map(len, self.axes)) <= FEW
+
+    def batches(self) -> Iterator[Axis]:
+        """The combinations to try. Those in a batch do not bear on each other, and can be tried at once."""
+        batches: list[Batch] = []
+        for names in [list(self.axis_of)] if self.few else bearing_on_each_other(self.scenario, self.source):
+            indices = self._indices(dict.fromkeys(names))
+            if len(indices) > 1:
+                what = f"combinations of {listed(f'${name}' for name in names)}, which bear on each other,"
+                count = prod(map(len, indices.values()))
+                limits.at_most(limits.COMBINATIONS, count, what, ("variables", names[0]))
+            _pack([dict(zip(indices, row, strict=True)) for row in product(*indices.values())], batches)
+        for _, members in batches:
+            yield [
+                {k: v for axis, n in one.items() for k, v in self.axes[axis][n].items()} for one in members
+            ]
+
+    def _indices(self, names: Collection[str]) -> dict[int, list[int]]:
+        """For each axis that has some of these variables, a place on it for each value that they take."""
+        indices = {}
+        for axis in dict.fromkeys(self.axis_of[name] for name in names):
+            seen: dict[str, int] = {}
+            for index, values in enumerate(self.axes[axis]):
+                seen.setdefault(json.dumps([values[name] for name in values if name in names]), index)
+            indices[axis] = list(seen.values())
+        return indices
 
 
-def _crossed(axes: list[Axis]) -> Axis:
-    return [{name: value for part in parts for name, value in part.items()} for parts in product(*axes)]
+def _pack(wanted: list[Choice], batches: list[Batch]) -> None:
+    remaining = iter(batches.copy())
+    for one in wanted:
+        for joint, members in remaining:
+            if all(joint.get(axis, n) == n for axis, n in one.items()):
+                joint.update(one)
+                members.append(one)
+                break
+        else:
+            batches.append((dict(one), [one]))
 
 
-def _in_step(cycles: dict[str, list[tuple[int, Any]]]) -> Axis:
-    """Cycles are not independent: two probabilities may add up to 1 at every moment, yet not crosswise."""
+def _axes(variables: Mapping[str, Variable]) -> Iterator[Axis]:
+    clocks: dict[bool, Cycles] = defaultdict(dict)
+    for name, variable in variables.items():
+        if variable.cycle:
+            clocks[variable.every == "generation"][name] = variable.cycle
+        else:
+            yield [{name: value} for value in options(variable)]
+    for cycles in clocks.values():
+        if axis := _in_step(cycles):
+            yield axis
+            continue
+        # They drift against each other for so long that any values may meet, unless their periods are equal.
+        by_period: dict[int, Cycles] = defaultdict(dict)
+        for name, cycle in cycles.items():
+            by_period[sum(duration for duration, _ in cycle)][name] = cycle
+        yield from map(_in_step, by_period.values())
+
+
+def _in_step(cycles: Cycles) -> Axis:
+    """Cycles are not independent: two probabilities may add up to 1 at every moment, yet not crosswise.
+
+    Empty if they do not come round together soon.
+    """
     parts = dict.fromkeys(cycles, 0)
     left = {name: cycle[0][0] for name, cycle in cycles.items()}
     start, seen = (dict(parts), dict(left)), {}
-    for _ in range(MANY + sum(map(len, cycles.values()))):
+    for _ in range(TURNS + sum(map(len, cycles.values()))):
         seen[tuple(parts.values())] = {name: cycles[name][part][1] for name, part in parts.items()}
         passed = min(left.values())
         for name, cycle in cycles.items():
@@ -56,53 +110,4 @@ def _in_step(cycles: dict[str, list[tuple[int, Any]]]) -> Axis:
                 left[name] = cycle[parts[name]][0]
         if (parts, left) == start:
             return list(seen.values())
-    first = next(iter(seen.values()))
-    unseen = [
-        first | {name: value}
-        for column, (name, cycle) in enumerate(cycles.items())
-        for part, (_, value) in enumerate(cycle)
-        if all(key[column] != part for key in seen)
-    ]
-    return [*seen.values(), *unseen]
-
-
-def _side_by_side(source: dict[str, Any], variables: Mapping[str, Variable]) -> list[set[str]]:
-    """Sets of variables that are keys or values of the same mapping, or are given in terms of each other."""
-    graph = nx.empty_graph(variables)
-    for name, declared in source["variables"].items():
-        nx.add_star(graph, [name, *references(declared)])
-    for part in _mappings({key: item for key, item in source.items() if key != "variables"}):
-        nx.add_path(graph, filter(None, map(referred, [*part, *part.values()])))
-    return list(nx.connected_components(graph))
-
-
-def _mappings(value: Any) -> Iterator[dict[str, Any]]:
-    if isinstance(value, dict):
-        yield value
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _mappings(item)
-
-
-def fixed(scenario: Description) -> dict[Place, Any]:
-    """What a run is built on, and so cannot change once it has begun."""
-    keys = ("name", "description", "seed", "variables", "skills", "record")
-    found: dict[Place, Any] = {(key,): getattr(scenario, key) for key in keys}
-    found[("groups",)] = list(scenario.groups)
-    found[("evolution", "generations")] = scenario.evolution and scenario.evolution.generations
-    for name, group in scenario.groups.items():
-        parts = {"count": group.count, "from": group.origin, "genes": list(group.genes)}
-        found |= {("groups", name, key): value for key, value in parts.items()}
-        found |= {("groups", name, "learner", key): getattr(group.learner, key) for key in ("rule", "memory")}
-        for gene, part in group.genes.items():
-            found |= {
-                ("groups", name, "genes", gene, key): getattr(part, key) for key in ("start", "mutants")
-            }
-    found[("world",)] = scenario.world is None
-    if world := scenario.world:
-        found |= {("world", key): getattr(world, key) for key in ("size", "torus", "map")}
-        found[("world", "resources")] = list(world.resources)
-        for name, resource in world.resources.items():
-            for key in ("cover", "on", "at", "clumping"):
-                found[("world", "resources", name, key)] = getattr(resource, key)
-    return found
+    return []

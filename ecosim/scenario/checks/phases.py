@@ -3,7 +3,6 @@
 from ..faults import Fault, Place, require
 from ..phases import Phase
 from ..schema import Description
-from .tasks import check_criterion
 
 
 def check_phase(scenario: Description, phase: Phase) -> None:
@@ -67,10 +66,6 @@ def _check_in_lab(scenario: Description, phase: Phase, tasks: dict[str, str], pl
             raise Fault(here, cause)
     if not tasks:
         raise Fault((*place, "task"), "no group has a task.")
-    if phase.until:
-        check_criterion(
-            phase.until, (*place, "until"), [(name, scenario.tasks[name]) for name in tasks.values()]
-        )
 
 
 def _require_groups(scenario: Description, pairs: dict[str, str], place: Place) -> None:

@@ -1,22 +1,30 @@
 """Checks of predispositions: what Table 2 allows, and that each can match."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 
 from ..faults import Fault, Place, require
 from ..groups import CONDITIONS, MAY_DEPEND_ON, Group, Predisposition
 from ..tasks import State, Task
 
+Node = tuple[str, str]
+"""The names of a task and of one of its states."""
+
 
 class Rules:
     """Judges rules against every form that the tasks take in a run."""
 
-    def __init__(self, tasks: Iterable[Task], behaviours: Collection[str]) -> None:
+    def __init__(self, tasks: Iterable[tuple[str, Task]], behaviours: Collection[str]) -> None:
         self.behaviours = behaviours
-        self.showing: dict[str | None, list[tuple[Task, State]]] = {}
-        for task in tasks:
-            for state in task.states.values():
-                for element in (None, *state.shows):
-                    self.showing.setdefault(element, []).append((task, state))
+        self.forms: dict[Node, dict[int, State]] = defaultdict(dict)
+        self.showing: dict[str | None, set[Node]] = defaultdict(set)
+        self.leads: dict[str | None, dict[str, set[Node]]] = {}
+        for name, task in tasks:
+            for key, state in task.states.items():
+                self.forms[name, key][id(state)] = state
+        for node, forms in self.forms.items():
+            for element in (None, *(element for state in forms.values() for element in state.shows)):
+                self.showing[element].add(node)
         self.elements = dict.fromkeys(element for element in self.showing if element is not None)
 
     def check(self, rule: Predisposition, group: Group, place: Place) -> None:
@@ -29,25 +37,30 @@ class Rules:
                 require(kind, getattr(rule, key), names, (*place, key))
         for index, behaviour in enumerate(rule.repertoire or []):
             require("behaviour", behaviour, self.behaviours, (*place, "repertoire", index))
-        if "u" in parameters and not any(self.steps(None, None, rule.stimulus or rule.outcome)):
+        if "u" in parameters and not self.match(None, None, rule.stimulus or rule.outcome):
             cause = f"no behaviour leads to a state that shows {rule.stimulus or rule.outcome!r}"
             raise Fault(place, f"this rule can never match: {cause}, and `u` is felt only on arriving.")
-        if parameters != ["u"] and not any(self.steps(rule.stimulus, rule.behaviour, rule.outcome)):
+        if parameters != ["u"] and not self.match(rule.stimulus, rule.behaviour, rule.outcome):
             raise Fault(place, f"this rule can never match: {self.why_never(rule)}.")
 
-    def steps(self, stimulus: str | None, behaviour: str | None, outcome: str | None) -> Iterator[bool]:
-        """For each step from a state that shows `stimulus`, whether it matches."""
-        for task, state in self.showing[stimulus]:
-            for taken, targets in state.next.items():
-                yield behaviour in (None, taken) and (
-                    outcome is None or any(outcome in task.states[target].shows for target in targets)
-                )
+    def match(self, stimulus: str | None, behaviour: str | None, outcome: str | None) -> bool:
+        """Whether there is such a step. `None` stands for any."""
+        if stimulus not in self.leads:
+            leads = self.leads[stimulus] = defaultdict(set)
+            for task, key in self.showing[stimulus]:
+                for state in self.forms[task, key].values():
+                    for taken, targets in state.next.items():
+                        leads[taken].update((task, target) for target in targets)
+        return any(
+            behaviour in (None, taken) and not self.showing[outcome].isdisjoint(targets)
+            for taken, targets in self.leads[stimulus].items()
+        )
 
     def why_never(self, rule: Predisposition) -> str:
         where = f" where {rule.stimulus!r} is shown" if rule.stimulus else ""
-        if not any(self.steps(rule.stimulus, None, None)):
+        if not self.match(rule.stimulus, None, None):
             return f"only end states show {rule.stimulus!r}, and nothing is chosen or learned there"
-        if not any(self.steps(rule.stimulus, rule.behaviour, None)):
+        if not self.match(rule.stimulus, rule.behaviour, None):
             return f"{rule.behaviour!r} is never available{where}"
         doing = f"{rule.behaviour!r} never leads" if rule.behaviour else "no behaviour leads"
         return f"{doing} straight to {rule.outcome!r}{where}"
@@ -70,11 +83,16 @@ def _check_dependence(rule: Predisposition, place: Place) -> list[str]:
 
 def check_repertoire(group: Group, name: str, task: Task, place: Place) -> None:
     """In each state of a task that it meets, an animal must be able to do something."""
-    rules = [(index, rule) for index, rule in enumerate(group.predispositions) if rule.repertoire is not None]
-    for key, state in task.states.items() if rules else ():
+    by_stimulus: dict[str | None, list[int]] = defaultdict(list)
+    for index, rule in enumerate(group.predispositions):
+        if rule.repertoire is not None:
+            by_stimulus[rule.stimulus].append(index)
+    for key, state in task.states.items() if by_stimulus else ():
+        shown = [None, *(element for element, x in state.shows.items() if x)] if state.next else []
         overridden: set[str | None] = set()
-        for index, rule in reversed(rules) if state.next else ():
-            if (rule.stimulus and not state.shows.get(rule.stimulus)) or overridden & {None, rule.drive}:
+        for index in sorted((n for element in shown for n in by_stimulus.get(element, ())), reverse=True):
+            rule = group.predispositions[index]
+            if overridden & {None, rule.drive}:
                 continue
             overridden.add(rule.drive)
             if state.next.keys().isdisjoint(rule.repertoire or ()):

@@ -1,36 +1,46 @@
 """Checks a scenario in every form that it can take in a run, so that no run fails halfway."""
 
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 from .. import limits
 from ..document import Document
 from ..faults import Fault, Place, dotted, listed, require, shown
+from ..forms.phases import free
 from ..forms.resolving import resolve
 from ..groups import Group
 from ..paths import has_chain
 from ..phases import Phase
 from ..schema import Description
 from ..tasks import Task
+from ..variables import references
+from .fixed import fixed
 from .founders import check_founders, check_network
 from .groups import check_group, span
 from .logistic import check_learner, check_trials
-from .moments import combinations, fixed
+from .moments import Moments
 from .phases import check_phase, tasks_met
 from .rules import Rules, check_repertoire
-from .tasks import can_end, check_criterion, check_tasks
+from .tasks import check_criterion, check_tasks, ends
 from .variables import check_variables
 
 
-def check(scenario: Description, document: Document) -> None:
+def check(scenario: Description, document: Document, stored: bool) -> None:
     _check_changes(scenario, document)
     check_variables(scenario, document)
-    checker = Checker(scenario, document)
+    checker, moments = Checker(scenario, document), Moments(scenario, document.source)
     checker.check_parts(scenario)
-    for values in combinations(scenario.variables, document.source):
-        checker.walk(values)
+    if stored and not moments.few:
+        return checker.walk({})  # release 0.1.0 tried fewer combinations, and what it stored must open
+    for batch in moments.batches():
+        try:
+            checker.walk({name: value for values in batch for name, value in values.items()})
+        except Fault:
+            for values in batch:  # so that the message names only the variables that matter
+                Checker(scenario, document).walk(values)
+            raise
     checker.check_across_forms()
 
 
@@ -40,6 +50,13 @@ class Checker:
         self.fixed = fixed(scenario)
         self.forms = {json.dumps([{}, {}]): scenario}
         self.seen: dict[tuple[Any, ...], tuple[Any, ...]] = {}
+        self.ends: dict[int, list[str]] = {}
+        self.ending: dict[int, set[str]] = defaultdict(set)  # entries from which an end can be reached
+        source = document.source
+        self.shaping = {
+            *references([source[key] for key in source if key != "phases"]),
+            *free(source["phases"]),
+        }
 
     def is_new(self, what: Any, *parts: Any) -> bool:
         """Parts that have not changed are the same objects, and need no second check."""
@@ -53,29 +70,33 @@ class Checker:
         for index, phase in enumerate(self.scenario.phases):
             changes = phase.after(changes)
             setters |= dict.fromkeys(phase.set, (*phase.place_in_source, "set"))
-            with self.during(phase, {**values, **phase.given}, changes, setters):
-                form = self.form({**values, **phase.given}, changes)
-                if self.is_new(index, form):
-                    self.check_phase(form, form.phases[index])
+            now = {**values, **phase.given}
+            try:
+                form = self.form(now, changes)
+                self.check_phase(form, form.phases[index])
+            except Fault as fault:
+                raise self.explained(fault, phase, now, changes, setters) from None
 
-    @contextmanager
-    def during(
-        self, phase: Phase, values: Mapping[str, Any], changes: dict[str, Any], setters: dict[str, Place]
-    ) -> Iterator[None]:
+    def explained(
+        self,
+        fault: Fault,
+        phase: Phase,
+        values: dict[str, Any],
+        changes: dict[str, Any],
+        setters: dict[str, Place],
+    ) -> Fault:
         """Adds to a fault when it arises, and moves it to the `set` that caused it."""
-        try:
-            yield
-        except Fault as fault:
-            when = [f"${name} is {shown(value)}" for name, value in values.items()]
-            cause = fault.cause + (f" This is when {listed(when)}." if when else "")
-            if path := self.document.cause_among(changes, fault.place):
-                inner = f"{dotted(fault.place)}: " if dotted(fault.place) not in ("", path) else ""
-                raise Fault((*setters[path], path), inner + cause) from None
-            if changes and fault.place[:1] != ("phases",):
-                cause += f" This is in the phase {phase.name!r}, after its own or an earlier `set`."
-            raise Fault(fault.place, cause) from None
+        when = [f"${name} is {shown(value)}" for name, value in values.items()]
+        cause = fault.cause + (f" This is when {listed(when)}." if when else "")
+        if path := self.document.cause_among(changes, fault.place):
+            inner = f"{dotted(fault.place)}: " if dotted(fault.place) not in ("", path) else ""
+            return Fault((*setters[path], path), inner + cause)
+        if changes and fault.place[:1] != ("phases",):
+            cause += f" This is in the phase {phase.name!r}, after its own or an earlier `set`."
+        return Fault(fault.place, cause)
 
     def form(self, values: Mapping[str, Any], changes: Mapping[str, Any]) -> Description:
+        values = {name: value for name, value in values.items() if name in self.shaping}
         key = json.dumps([values, changes])
         if key not in self.forms:
             document = self.document.changed(changes)
@@ -102,7 +123,7 @@ class Checker:
         limits.at_most(limits.ANIMALS, animals, "animals", ("groups", list(form.groups)[-1], "count"))
         if not animals:
             raise Fault(("groups", next(iter(form.groups)), "count"), "there must be at least one animal.")
-        if self.is_new("tasks", *form.tasks.values()):
+        if self.is_new("tasks", *(task.states for task in form.tasks.values())):
             check_tasks(form.tasks)
         for name, resource in form.world.resources.items() if form.world else ():
             require("task", resource.task, form.tasks, ("world", "resources", name, "task"))
@@ -125,38 +146,60 @@ class Checker:
 
     def check_phase(self, form: Description, phase: Phase) -> None:
         check_phase(form, phase)
-        for name, group in form.groups.items():
+        if phase.until and phase.task:
+            judged = {name: self.ends_of(form.tasks[name]) for name in phase.task.values()}
+            check_criterion(phase.until, (*phase.place_in_source, "until"), judged)
+        for name in form.groups:
             for key in tasks_met(form, phase, name):
-                if self.is_new("meeting", group, form.tasks[key]):
-                    _check_meeting(form, name, key)
+                self.check_meeting(form, name, key)
+
+    def check_meeting(self, form: Description, name: str, key: str) -> None:
+        """Whether the group `name` can do and learn the task `key`."""
+        group, task = form.groups[name], form.tasks[key]
+        if self.is_new("meeting", group, task.states):
+            check_repertoire(group, key, task, ("groups", name))
+            if group.learner.rule == "logistic":
+                check_trials(name, key, form.tasks)
+        if (
+            span(group, group.learner.discount)[1] >= 1
+            and self.is_new("end", task)
+            and not self.can_end(task)
+        ):
+            raise Fault(
+                ("tasks", key),
+                "no end state can be reached, so values would grow without limit. Lead to a "
+                f"state without `next`, or give {name!r} a `discount` below 1.",
+            )
+
+    def ends_of(self, task: Task) -> list[str]:
+        if self.is_new("ends", task.states):
+            self.ends[id(task.states)] = ends(task)
+        return self.ends[id(task.states)]
+
+    def can_end(self, task: Task) -> bool:
+        """Each stage of backward chaining need only get as far as the entry of the one before."""
+        known = self.ending[id(task.states)]
+        found = any(name in known or not task.states[name].next for name in task.reached(task.entry))
+        if found and len(task.entry) == 1:
+            known.update(task.entry)
+        return found
 
     def check_across_forms(self) -> None:
         """A skill or a rule may be meant for a task as it is only later."""
         forms = self.forms.values()
-        tasks: dict[int, tuple[str, Task]] = {id(t): (n, t) for form in forms for n, t in form.tasks.items()}
-        for name, skill in self.scenario.skills.items():
-            check_criterion(skill, ("skills", name), tasks.values())
+        tasks = {id(t.states): (n, t) for form in forms for n, t in form.tasks.items()}.values()
+        if self.scenario.skills:
+            judged: dict[str, dict[str, None]] = defaultdict(dict)
+            for name, task in tasks:
+                judged[name] |= dict.fromkeys(self.ends_of(task))
+            for name, skill in self.scenario.skills.items():
+                check_criterion(skill, ("skills", name), judged)
         groups = {id(g): (n, g) for form in forms for n, g in form.groups.items() if g.predispositions}
         if groups:
-            behaviours = dict.fromkeys(behaviour for form in forms for behaviour in form.behaviours)
-            rules = Rules((task for _, task in tasks.values()), behaviours)
+            rules = Rules(tasks, dict.fromkeys(behaviour for form in forms for behaviour in form.behaviours))
             for name, group in groups.values():
                 for index, rule in enumerate(group.predispositions):
                     rules.check(rule, group, ("groups", name, "predispositions", index))
-
-
-def _check_meeting(scenario: Description, name: str, key: str) -> None:
-    """Whether the group `name` can do and learn the task `key`."""
-    group, task = scenario.groups[name], scenario.tasks[key]
-    check_repertoire(group, key, task, ("groups", name))
-    if group.learner.rule == "logistic":
-        check_trials(name, key, scenario.tasks)
-    if span(group, group.learner.discount)[1] >= 1 and not can_end(task):
-        raise Fault(
-            ("tasks", key),
-            "no end state can be reached, so values would grow without limit. Lead to a "
-            f"state without `next`, or give {name!r} a `discount` below 1.",
-        )
 
 
 def _outline(scenario: Description) -> list[Any]:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 
-import networkx as nx
-
 from .. import limits
 from ..faults import Fault, Place, require
 from ..tasks import CUT_OFF, Criterion, Task
@@ -28,35 +26,24 @@ def check_tasks(tasks: Mapping[str, Task]) -> None:
                 )
 
 
-def can_end(task: Task) -> bool:
-    first = (state for entry in task.entry for to in task.states[entry].next.values() for state in to)
-    if any(not task.states[state].next for state in first):
-        return True
-    reached = (state for layer in nx.bfs_layers(task.graph(), list(task.entry)) for state in layer)
-    return any(not task.states[state].next for state in reached)
+def ends(task: Task) -> list[str]:
+    return [name for name, state in task.states.items() if not state.next]
 
 
-def check_criterion(criterion: Criterion, place: Place, tasks: Iterable[tuple[str, Task]]) -> None:
-    """`tasks` are those that it may be judged on."""
+def check_criterion(criterion: Criterion, place: Place, tasks: Mapping[str, Iterable[str]]) -> None:
+    """`tasks` has the end states of each task that it may be judged on."""
     if bool(criterion.end) == bool(criterion.discriminate):
         raise Fault(place, "give either `end`, the end states that count as a success, or `discriminate`.")
     if criterion.hits > criterion.of:
         raise Fault((*place, "hits"), f"{criterion.hits} hits cannot be had in {criterion.of} tries.")
     limits.at_most(limits.WINDOW, criterion.of, "attempts or bins in a window", (*place, "of"))
-    tasks = list(tasks)
     if criterion.task:
-        require("task here", criterion.task, dict(tasks), (*place, "task"))
-    ends = [
-        key
-        for name, task in tasks
-        if criterion.task in (None, name)
-        for key, state in task.states.items()
-        if not state.next
-    ]
+        require("task here", criterion.task, tasks, (*place, "task"))
+    ending = [end for name, own in tasks.items() if criterion.task in (None, name) for end in own]
     lists: dict[Place, list[str]] = {("end",): criterion.end}
     if criterion.discriminate:
         lists = {("discriminate", key): getattr(criterion.discriminate, key) for key in OUTCOMES}
-    known, seen = dict.fromkeys([*ends, CUT_OFF]), set()
+    known, seen = dict.fromkeys([*ending, CUT_OFF]), set()
     for inner, states in lists.items():
         if not states:
             raise Fault((*place, *inner), "name at least one end state.")

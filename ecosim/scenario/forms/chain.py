@@ -3,13 +3,16 @@
 from typing import Any
 
 from .. import limits
-from ..building import build
+from ..building import build, mapping
 from ..faults import Fault, Place, require
+from ..memory import Memory
 from ..values import Chances, Count, Name, Number, Probability, Strict
 from .chances import chances
+from .states import Shorthand, Written
 
 REWARD, FAILED = "reward", "failed"
 MISTAKES = ("end", "stay", "back", "restart")
+STAGE = ("entry", "random_entry", "rewarded")  # the keys that training changes
 
 
 class Chain(Strict):
@@ -39,45 +42,65 @@ class Chain(Strict):
     """The element of each step, or the name of another chain that this one looks like."""
 
 
-def chain_behaviours(value: Any, place: Place) -> list[str]:
+def chain_of(value: Any, place: Place, memory: Memory) -> Chain:
+    chain = memory.remember(["chain", value], lambda: build(Chain, value, place))
+    if isinstance(chain.behaviours, int):
+        limits.at_most(limits.BEHAVIOURS, chain.behaviours, "behaviours", (*place, "behaviours"))
+    return chain
+
+
+def chain_behaviours(chain: Chain) -> list[str]:
     """The behaviours that a chain brings along."""
-    own = build(Chain, value, place).behaviours
-    if isinstance(own, int):
-        limits.at_most(limits.BEHAVIOURS, own, "behaviours", (*place, "behaviours"))
-        return [f"b{number}" for number in range(1, own + 1)]
-    return own or []
+    own = chain.behaviours or []
+    return [f"b{number}" for number in range(1, own + 1)] if isinstance(own, int) else own
 
 
-def chain_states(task: dict[str, Any], at: Place, known: list[str]) -> dict[str, Any]:
-    """The chain as a task is written by hand."""
+def chain_states(task: dict[str, Any], at: Place, known: list[str], memory: Memory) -> Shorthand:
     place = (*at, "chain")
-    chain = build(Chain, task["chain"], place)
+    chain = chain_of(task["chain"], place, memory)
     if "behaviours" in task:
         raise Fault((*at, "behaviours"), "give a chain's `behaviours` inside `chain`.")
     if "entry" in task and chain.model_fields_set & {"entry", "random_entry"}:
         raise Fault((*at, "entry"), "give either this `entry`, or the chain's `entry` and `random_entry`.")
-    behaviours = chain_behaviours(task["chain"], place) or known
-    correct = _correct(chain, behaviours, place)
-    steps = [f"{at[-1]}_{number}" for number in range(1, len(correct) + 1)]
+    behaviours = chain_behaviours(chain) or known
+    lasting = {key: item for key, item in mapping(task["chain"], place).items() if key not in STAGE}
+    steps, whole = memory.remember([place, lasting, tuple(known)], lambda: _whole(chain, behaviours, place))
     last = chain.rewarded or len(steps)
     if last > len(steps):
         raise Fault((*place, "rewarded"), f"the chain has only {len(steps)} steps.")
     if chain.entry > last:
         raise Fault((*place, "entry"), f"an attempt cannot start after the rewarded step, which is {last}.")
-    mistake = chances(chain.mistake, (*place, "mistake"), "mistake", MISTAKES)
-    states: dict[str, Any] = {}
-    for index, (step, shows) in enumerate(zip(steps, _shows(chain, steps, place), strict=True)):
-        onward = REWARD if index + 1 in (last, len(steps)) else steps[index + 1]
-        moves = {correct[index]: onward, "otherwise": _after_mistake(mistake, steps, index)}
-        states[step] = {"payoff": 0 - chain.cost, "shows": shows, "next": moves}
     if chain.leftovers and last == 1:
         raise Fault((*place, "leftovers"), "a chain of one step cannot be left half done.")
-    leaves = dict.fromkeys(steps[1:last], chain.leftovers / max(1, last - 1))
-    states[REWARD] = {"payoff": chain.payoff, "leaves": leaves}
-    states[FAILED] = {"payoff": 0 - chain.cost}
-    entry = dict.fromkeys(steps[:last], chain.random_entry / last)
-    entry[steps[chain.entry - 1]] = min(1, entry[steps[chain.entry - 1]] + 1 - chain.random_entry)
-    return {"entry": entry, "states": states, "behaviours": behaviours}
+    entry = dict.fromkeys(steps[:last], chain.random_entry / last) if chain.random_entry else {}
+    entry[steps[chain.entry - 1]] = min(1, chain.random_entry / last + 1 - chain.random_entry)
+    moved = _cut_short(chain, whole, steps[:last]) if last < len(steps) else {}
+    return Shorthand(whole, entry, moved, behaviours)
+
+
+def _whole(chain: Chain, behaviours: list[str], place: Place) -> tuple[list[str], Written]:
+    """The names of the steps, and the states when the last step is the rewarded one."""
+    correct = _correct(chain, behaviours, place)
+    steps = [f"{place[-2]}_{number}" for number in range(1, len(correct) + 1)]
+    mistake = chances(chain.mistake, (*place, "mistake"), "mistake", MISTAKES)
+    states: dict[str, Any] = {}
+    onward = [*steps[1:], REWARD]
+    for index, shows in enumerate(_shows(chain, steps, place)):
+        moves = {correct[index]: onward[index], "otherwise": _after_mistake(mistake, steps, index)}
+        states[steps[index]] = {"payoff": 0 - chain.cost, "shows": shows, "next": moves}
+    return steps, Written(states | {REWARD: _reward(chain, steps), FAILED: {"payoff": 0 - chain.cost}})
+
+
+def _cut_short(chain: Chain, whole: Written, steps: list[str]) -> dict[str, Any]:
+    """The states that differ when the reward follows these steps."""
+    state = whole.states[steps[-1]]
+    moves = {key: to if key == "otherwise" else REWARD for key, to in state["next"].items()}
+    return {steps[-1]: state | {"next": moves}, REWARD: _reward(chain, steps)}
+
+
+def _reward(chain: Chain, steps: list[str]) -> dict[str, Any]:
+    half_done = steps[1:] if chain.leftovers else []
+    return {"payoff": chain.payoff, "leaves": {step: chain.leftovers / len(half_done) for step in half_done}}
 
 
 def _correct(chain: Chain, behaviours: list[str], place: Place) -> list[str]:

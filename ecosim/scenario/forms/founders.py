@@ -44,25 +44,25 @@ def with_founders(
     written: Origin, place: Place, genes: dict[str, Gene], count: int | None, files: Files
 ) -> Origin:
     """`origin.table` has a row for each founder."""
-    identity = place, written.model_dump_json(), count, *((name, gene.range) for name, gene in genes.items())
-    read = _from_file if written.file else _from_run
-    return files.parsed(identity, lambda: read(written, place, genes, count, files))
+    ranges = tuple((name, gene.range) for name, gene in genes.items())
+    if written.file is None:
+        identity = place, written.model_dump_json(), count, ranges
+        return files.parsed(identity, lambda: _from_run(written, place, genes, count, files))
+    file, content = written.file, files.read(written.file, place)
+    read = files.parsed(("founders", content, ranges), lambda: _from_file(content, file, place, genes))
+    if count not in (None, len(read["table"])):
+        raise Fault((*place[:-1], "count"), f"{file} has {len(read['table'])} founders. Leave `count` out.")
+    return written.model_copy(update=read)
 
 
-def _from_file(
-    written: Origin, place: Place, genes: dict[str, Gene], count: int | None, files: Files
-) -> Origin:
-    file = str(written.file)
-    table = read_table(files.read(file, place), file, place, [*FOUNDER_COLUMNS, *genes])
+def _from_file(content: bytes, file: str, place: Place, genes: dict[str, Gene]) -> dict[str, Any]:
+    table = read_table(content, file, place, [*FOUNDER_COLUMNS, *genes])
     limits.at_most(limits.ANIMALS, len(table.cells), "animals", place)
-    if count not in (None, len(table.cells)):
-        raise Fault((*place[:-1], "count"), f"{file} has {len(table.cells)} founders. Leave `count` out.")
     if ("x" in table.cells) != ("y" in table.cells):
         raise table.fault(None, "a place needs both `x` and `y`.")
     spelt = {heading(name): name for name in genes}
     columns = {spelt.get(key, key): _column(table, key, genes.get(spelt.get(key, ""))) for key in table.cells}
-    founders = pd.DataFrame(columns).reset_index(drop=True)
-    return written.model_copy(update={"table": founders, "lines": table.cells.index.tolist()})
+    return {"table": pd.DataFrame(columns).reset_index(drop=True), "lines": table.cells.index.tolist()}
 
 
 def _column(table: Table, key: str, gene: Gene | None) -> pd.Series:

@@ -93,8 +93,12 @@ def _network(value: Any, place: Place, files: Files) -> Network:
         return _network(written | data, place, files)
     file = name(written, (*place, "file"))
     empty = build(Network, data, place, edges=[])
-    key = ("edges", file, empty.directed)
-    return files.parsed(key, lambda: _once_each(empty.model_copy(update=_edges(file, place, files)), place))
+    content = files.read(file, place)
+    network = files.parsed(
+        ("edges", content, empty.directed),
+        lambda: _once_each(empty.model_copy(update=_edges(content, file, place)), place),
+    )
+    return network.model_copy(update={"file": file})
 
 
 def _once_each(network: Network, place: Place) -> Network:
@@ -107,12 +111,14 @@ def _once_each(network: Network, place: Place) -> Network:
             advice = "" if network.directed else " If the direction matters, add `directed: true`."
             cause = f"{one!r} and {other!r} are already joined, with the weight {earlier:g}.{advice}"
             raise network.fault(index, place, cause)
+    if len(first) == len(network.edges):
+        return network
     lines = [network.lines[index] for index in first.values()] if network.file else []
     return network.model_copy(update={"edges": [network.edges[n] for n in first.values()], "lines": lines})
 
 
-def _edges(file: str, place: Place, files: Files) -> dict[str, Any]:
-    table = read_table(files.read(file, place), file, place, EDGE_COLUMNS)
+def _edges(content: bytes, file: str, place: Place) -> dict[str, Any]:
+    table = read_table(content, file, place, EDGE_COLUMNS)
     ends = [table.names(column).tolist() for column in ("from", "to")]
     if "weight" in table.cells:
         weights = table.numbers("weight", low=0).tolist()

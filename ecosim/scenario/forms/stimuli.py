@@ -18,6 +18,7 @@ from ..readers.tables import Table, heading, read_table
 from ..readers.text import label
 from ..values import Index, Name, Strict
 from .chances import chances, targets
+from .states import Shorthand, Written
 
 
 class Stimuli(Strict):
@@ -41,12 +42,13 @@ class Stimuli(Strict):
     """Scale each stimulus so that its squared intensities add up to 1."""
 
 
-def stimulus_states(task: dict[str, Any], at: Place, known: list[str], files: Files) -> dict[str, Any]:
+def stimulus_states(task: dict[str, Any], at: Place, known: list[str], files: Files) -> Shorthand:
     """The stimuli as a task is written by hand, with an end state for each name in `next`."""
     place = (*at, "stimuli")
     stimuli = _stimuli(task["stimuli"], place)
-    key = ("stimuli", stimuli.model_dump_json())
-    shown, classes = files.parsed(key, lambda: _read(stimuli, files, place))
+    content = files.read(stimuli.file, (*place, "file"))
+    key = ("stimuli", content, stimuli.model_dump_json(exclude={"file"}))
+    shown, kinds, classes = files.parsed(key, lambda: _read(content, stimuli, files, place))
     moves = mapping(task.get("next"), (*at, "next"))
     if not moves:
         raise Fault(at, "`stimuli` need the task's `next`: for each class, where each behaviour leads.")
@@ -54,19 +56,19 @@ def stimulus_states(task: dict[str, Any], at: Place, known: list[str], files: Fi
     ends = dict.fromkeys(end for outcomes in by_class.values() for end in targets(outcomes))
     for kind in moves:
         if kind != "otherwise":
-            require("class", label(kind), classes["all"], (*at, "next", kind))
+            require("class", label(kind), classes, (*at, "next", kind))
         for behaviour, outcome in by_class[label(kind)].items():
             if behaviour != "otherwise":
                 require("behaviour", behaviour, known, (*at, "next", kind, behaviour))
             chances(outcome, (*at, "next", kind, behaviour), "state", ends)
     states = {}
     for name, state in shown.items():
-        kind = classes["of"][name]
+        kind = kinds[name]
         if kind not in by_class and "otherwise" not in by_class:
             raise Fault((*at, "next"), f"say where the behaviours lead for the class {kind!r}.")
         states[name] = state | {"next": by_class.get(kind, by_class.get("otherwise"))}
     states |= {end: {} for end in ends if end not in states}
-    return {"entry": dict.fromkeys(shown, 1 / len(shown)), "states": states}
+    return Shorthand(Written(states), dict.fromkeys(shown, 1 / len(shown)))
 
 
 def _stimuli(value: Any, place: Place) -> Stimuli:
@@ -79,18 +81,20 @@ def _stimuli(value: Any, place: Place) -> Stimuli:
     return stimuli
 
 
-def _read(stimuli: Stimuli, files: Files, place: Place) -> tuple[dict[str, Any], dict[str, Any]]:
-    """What each stimulus shows, and the classes: `all` in the file, and that `of` each stimulus."""
-    key = ("features", stimuli.model_dump_json(include={"file", "name", "by", "features", "ignore"}))
-    table, raw = files.parsed((*key, *stimuli.where), lambda: _table(stimuli, files, place))
-    table = replace(table, place=place)
+def _read(
+    content: bytes, stimuli: Stimuli, files: Files, place: Place
+) -> tuple[dict[str, Any], dict[str, str], dict[str, None]]:
+    """What each stimulus shows, its class, and all the classes in the file."""
+    key = ("features", content, stimuli.model_dump_json(include={"name", "by", "features", "ignore"}))
+    table, raw = files.parsed((*key, *stimuli.where), lambda: _table(content, stimuli, place))
+    table = replace(table, file=stimuli.file, place=place)
     numbered = pd.Series([f"row_{n}" for n in range(1, len(raw) + 1)], raw.index)
     names = table.names(stimuli.name) if stimuli.name else numbered
-    classes = (table.names(stimuli.by) if stimuli.by else names).map(label)
+    classes = _labels(table.names(stimuli.by) if stimuli.by else names)
     chosen = _chosen(table, stimuli)
     elements = [*raw, *_noise_names(stimuli, table, raw, int(chosen.sum()))]
     standard = ((raw - raw.mean()) / raw.std(ddof=0))[chosen].to_numpy()
-    rows = np.hstack([standard, _noise(_identities(names, raw)[chosen], stimuli.noise)])
+    rows = np.hstack([standard, _noise(names, raw, chosen, stimuli.noise)])
     renditions: dict[str, list[np.ndarray]] = {}
     kinds: dict[str, str] = {}
     for line, name, kind, row in zip(raw.index[chosen], names[chosen], classes[chosen], rows, strict=True):
@@ -99,14 +103,14 @@ def _read(stimuli: Stimuli, files: Files, place: Place) -> tuple[dict[str, Any],
         renditions.setdefault(name, []).append(row)
     limits.at_most(limits.STATES, len(renditions), "stimuli", place)
     shown = {name: _shown(np.array(own), elements, stimuli.unit_length) for name, own in renditions.items()}
-    return shown, {"all": list(classes.unique()), "of": kinds}
+    return shown, kinds, dict.fromkeys(classes.unique())
 
 
-def _table(stimuli: Stimuli, files: Files, place: Place) -> tuple[Table, pd.DataFrame]:
+def _table(content: bytes, stimuli: Stimuli, place: Place) -> tuple[Table, pd.DataFrame]:
     """The file and its features, which are the same whatever values `where` asks for."""
     labels = [column for column in (stimuli.name, stimuli.by, *stimuli.where) if column]
     expected = [*labels, *(stimuli.features or []), *stimuli.ignore]
-    table = read_table(files.read(stimuli.file, (*place, "file")), stimuli.file, place, expected)
+    table = read_table(content, stimuli.file, place, expected)
     return table, _features(table, stimuli, labels)
 
 
@@ -134,16 +138,23 @@ def _features(table: Table, stimuli: Stimuli, labels: list[str]) -> pd.DataFrame
 def _chosen(table: Table, stimuli: Stimuli) -> np.ndarray:
     chosen = np.ones(len(table.cells), bool)
     for column, wanted in stimuli.where.items():
-        found = table.names(column).map(label)
+        found = _labels(table.names(column))
         values = list(map(label, wanted))
         for value in values:
             require(column, value, list(found.unique()), (*table.place, "where", column))
-        alike = found.map(_roughly).isin(list(map(_roughly, values))) & ~found.isin(values)
+        rough = set(map(_roughly, values))
+        alike = found.isin(
+            [other for other in found.unique() if other not in values and _roughly(other) in rough]
+        )
         table.refuse(heading(column), alike, "it is almost a value in `where`. Spell them the same.")
         chosen &= found.isin(values).to_numpy()
     if not chosen.any():
         raise Fault((*table.place, "where"), f"no row of {table.file} has all these values.")
     return chosen
+
+
+def _labels(cells: pd.Series) -> pd.Series:
+    return cells.map({cell: label(cell) for cell in cells.unique()})
 
 
 def _roughly(value: str) -> str:
@@ -160,24 +171,19 @@ def _noise_names(stimuli: Stimuli, table: Table, raw: pd.DataFrame, rows: int) -
     return names
 
 
-def _identities(names: pd.Series, raw: pd.DataFrame) -> np.ndarray:
-    """What tells each row from all others, in this file or another, wherever it stands."""
+def _noise(names: pd.Series, raw: pd.DataFrame, chosen: np.ndarray, count: int) -> np.ndarray:
+    """Each row seeds its own noise, wherever it stands, in this file or another."""
+    noise = []
     seen: Counter[bytes] = Counter()
-    identities = []
-    for name, row in zip(names, raw.sort_index(axis=1).to_numpy() + 0.0, strict=True):
-        content = name.encode() + row.astype("<f8").tobytes()
-        seen[content] += 1
-        identities.append(np.frombuffer(hashlib.sha256(b"%d:" % seen[content] + content).digest(), "<u4"))
-    return np.array(identities)
-
-
-def _noise(identities: np.ndarray, count: int) -> np.ndarray:
-    noise = np.empty((len(identities), count))
     stream = np.random.RandomState()  # the one generator whose numbers NumPy promises never to change
-    for row, identity in zip(noise, identities if count else [], strict=False):
-        stream.seed(identity)
-        row[:] = stream.standard_normal(count)
-    return noise
+    rows = (raw.sort_index(axis=1).to_numpy() + 0.0).astype("<f8")
+    for name, row, wanted in zip(names.tolist(), rows, chosen, strict=True) if count else ():
+        content = name.encode() + row.tobytes()
+        seen[content] += 1
+        if wanted:
+            stream.seed(np.frombuffer(hashlib.sha256(b"%d:" % seen[content] + content).digest(), "<u4"))
+            noise.append(stream.standard_normal(count))
+    return np.array(noise).reshape(chosen.sum(), count)
 
 
 def _shown(renditions: np.ndarray, elements: list[str], unit_length: bool) -> dict[str, Any]:

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from .. import limits
 from ..building import as_list, build, keys, known_keys, mapping, name, present
 from ..faults import Fault, Place, require
@@ -44,7 +42,8 @@ def _map(value: Any, blocked_beside: Any, files: Files) -> Map:
     if "file" not in data:
         raise Fault(place, "`file` is required.")
     file = name(data["file"], (*place, "file"))
-    classes, cells = files.parsed(("map", file), lambda: read_map(files.read(file, place), file, place))
+    content = files.read(file, place)
+    classes, cells = files.parsed(("map", content), lambda: read_map(content, file, place))
     blocked = _classes(data.get("blocked"), (*place, "blocked"), classes)
     blocked += _classes(blocked_beside, ("world", "blocked"), classes)
     blocked = list(dict.fromkeys([*blocked, NO_DATA] if NO_DATA in classes else blocked))
@@ -67,8 +66,9 @@ def _resource(value: Any, place: Place, land: World, files: Files) -> Resource:
         for key in ("cover", "on", "clumping"):
             if key in data and (key, data[key]) != ("clumping", 0):
                 raise Fault((*place, key), f"`at` lists the cells, so `{key}` would have no effect.")
-        data["at"] = _places(data["at"], (*place, "at"), land, files)
-    elif "on" in data:
+        cells = _places(data.pop("at"), (*place, "at"), land, files)
+        return build(Resource, data, place).model_copy(update={"at": cells})
+    if "on" in data:
         if land.map is None:
             raise Fault((*place, "on"), "`on` names land classes, so the world needs a `map`.")
         data["on"] = _classes(data["on"], (*place, "on"), land.map.classes)
@@ -77,30 +77,39 @@ def _resource(value: Any, place: Place, land: World, files: Files) -> Resource:
         data.setdefault("cover", 1)
     elif "cover" not in data:
         raise Fault(place, "say where it lies: give `cover`, `on` or `at`.")
-    resource = build(Resource, data, place)
-    for index, (x, y) in enumerate(resource.at or []):
-        if cause := land.why_closed(x, y):
-            raise Fault((*place, "at", index), cause)
-    return resource
+    return build(Resource, data, place)
 
 
-def _places(value: Any, place: Place, land: World, files: Files) -> Any:
+def _places(value: Any, place: Place, land: World, files: Files) -> list[tuple[int, int]]:
     if isinstance(value, dict) and "file" in value:
         value = name(known_keys(value, ["file"], place)["file"], place)
     if isinstance(value, str):
-        table = files.parsed(("at", value), lambda: read_table(files.read(value, place), value, place, "xy"))
-        x, y = files.parsed(
-            ("xy", value), lambda: [table.numbers(axis, whole=True).tolist() for axis in "xy"]
-        )
-        for line, *cell in zip(table.cells.index, x, y, strict=True):
-            if cause := land.why_closed(*cell):
-                raise table.fault(line, cause)
-        return list(zip(x, y, strict=True))
+        content = files.read(value, place)
+        lines, cells = files.parsed(("at", content), lambda: _read_places(content, value, place))
+    else:
+        lines, cells = [], build(Resource, {"task": "any", "at": _pairs(value)}, place[:-1]).at or []
+    for index, cell in enumerate(cells):
+        if cause := land.why_closed(*cell):
+            raise (
+                Fault(place, f"{value}, line {lines[index]}: {cause}")
+                if lines
+                else Fault((*place, index), cause)
+            )
+    return cells
+
+
+def _read_places(content: bytes, file: str, place: Place) -> tuple[list[int], list[tuple[int, int]]]:
+    table = read_table(content, file, place, "xy")
+    x, y = (table.numbers(axis, whole=True).tolist() for axis in "xy")
+    return table.cells.index.tolist(), list(zip(x, y, strict=True))
+
+
+def _pairs(value: Any) -> list[Any]:
+    """From one `[x, y]`, or a list of those or of `{x: X, y: Y}`."""
     cells = as_list(value)
     if cells and not isinstance(cells[0], list | dict):
         cells = [cells]
-    pairs = [isinstance(cell, dict) and cell.keys() == {"x", "y"} for cell in cells]
-    return [[cell["x"], cell["y"]] if pair else cell for cell, pair in zip(cells, pairs, strict=True)]
+    return [[c["x"], c["y"]] if isinstance(c, dict) and c.keys() == {"x", "y"} else c for c in cells]
 
 
 def _check_room(resources: dict[str, Resource], land: World) -> None:
@@ -116,7 +125,7 @@ def _check_room(resources: dict[str, Resource], land: World) -> None:
             owners[cell] = key
     for kind in [kind for kind in land.map.classes if kind not in land.map.blocked] if land.map else [""]:
         here = {key: r.cover for key, r in resources.items() if r.cover and (r.on is None or kind in r.on)}
-        if (total := np.sum(list(here.values()))) > 1 + 1e-9:
+        if (total := sum(here.values())) > 1 + 1e-9:
             where = f" on {kind!r}" if kind else ""
             cause = f"the covers{where} add up to {total:.6g}, but a cell has at most one resource."
             raise Fault(("world", "resources", list(here)[-1], "cover"), cause)

@@ -15,6 +15,7 @@ from .. import limits
 from ..faults import Fault, Place, require
 from ..files import Files, read_bytes
 from ..groups import Origin
+from ..memory import Memory
 from ..variables import Values
 
 POPULATION = "population.npz"
@@ -103,7 +104,7 @@ def _genes(info: dict[str, Any]) -> dict[str, dict[str, Any]]:
     """Each group's `genes`. Only `run.json`'s own list has those that it took from a still earlier run."""
     if "genes" in info:
         return info["genes"]
-    values = Values(info["scenario"].get("variables"), {})
+    values = Values(info["scenario"].get("variables"), {}, Memory())
     groups = values.fill(info["scenario"]["groups"], (), only=values.declared)
     return {name: group.get("genes") or {} for name, group in groups.items()}
 

@@ -87,7 +87,8 @@ class Table:
     def passed_through(self, name: str) -> pd.Series:
         """A column that the model does not read: numbers if that loses nothing, or else text."""
         numeric = self.numeric(name)
-        if not numeric.any() or not (numeric | self.missing(name)).all() or self._matching(CODE, name).any():
+        numbers = numeric.all() or (numeric.any() and (numeric | self.missing(name)).all())
+        if not numbers or self._matching(CODE, name).any():
             texts = [None if cell in UNNAMED else cell for cell in self.column(name).tolist()]
             return pd.Series(texts, self.cells.index, object)
         values = self._parsed(heading(name), numeric)
@@ -95,17 +96,18 @@ class Table:
         return pd.Series(values.astype(np.int64) if whole else values, self.cells.index)
 
     def _matching(self, pattern: re.Pattern[str], name: str) -> np.ndarray:
-        return np.array([pattern.fullmatch(cell) is not None for cell in self.column(name).tolist()])
+        return np.fromiter(map(bool, map(pattern.fullmatch, self.column(name).tolist())), bool)
 
     def _parsed(self, key: str, numeric: np.ndarray) -> np.ndarray:
         cells = np.where(numeric, self.cells[key].to_numpy(), "nan").tolist()
-        if self._decimal_comma:
-            cause = "other numbers have a decimal comma. Use one decimal mark, and no thousands separator."
-            self.refuse(key, ["." in cell for cell in cells], cause)
-        else:
+        text = "\n".join(cells)
+        if "," in text and not self._decimal_comma:
             cause = "is the comma a decimal mark? Write numbers with a point, and no thousands separator."
             self.refuse(key, ["," in cell for cell in cells], cause)
-        return np.array([float(cell.replace(",", ".").replace(MINUS, "-")) for cell in cells])
+        if "." in text and self._decimal_comma:
+            cause = "other numbers have a decimal comma. Use one decimal mark, and no thousands separator."
+            self.refuse(key, ["." in cell for cell in cells], cause)
+        return np.array(text.replace(",", ".").replace(MINUS, "-").split("\n"), float)
 
     @cached_property
     def _decimal_comma(self) -> bool:
