@@ -9,7 +9,7 @@ from .life import admit, bear, develop, die, let_go, vacate
 from .native import entry, inline
 from .recording import close_interval, close_own_interval, log_animal, log_phase, set_clock
 from .resources import restock
-from .rules.passes import CHOICES, ask
+from .rules.passes import DEMONSTRATIONS, ask
 from .softmax import softmax
 from .stepping import enter
 
@@ -93,8 +93,8 @@ def command(address: int, what: int, rows: Any, value: int, tick: int, coming: b
 @entry("void(int64, int64, int64, float32[::1])")
 def choice_probabilities(address: int, a: int, state: int, out: Any) -> None:
     s = open_frame(address)
-    held, s.state[a], s.busy[0] = s.state[a], state, a
-    ask(s, CHOICES, 1)
+    held, s.state[a], s.listed[0], s.demonstrator[0] = s.state[a], state, a, a
+    ask(s, DEMONSTRATIONS, 1)
     softmax(s, s.behaviours, 1)
     s.state[a] = held
     for b in range(s.behaviours):

@@ -161,6 +161,9 @@ class Description:
     stimulus_size = array("int32")
     restricted = number()
     available = table("uint8", 3)  # [context, state, behaviour]
+    options = number()  # the most behaviours that are ever available at once
+    menu = array("int32", 3)  # [context, state, j]: those available, and then the last one over again
+    ceiling = array("float32", 3)  # of the preference for each: BARRED for a repeat
     drives = array("int32", 2)  # [drive, condition]
     # Its learner
     alpha_v = trait()

@@ -12,6 +12,7 @@ from .recording import ATTEMPTS, close_own_interval, log_attempt, log_step, tall
 from .resources import release
 from .rules.passes import CHOICES, ask
 from .softmax import luck, pick
+from .traits import option
 
 
 @inline
@@ -29,9 +30,10 @@ def choose_behaviours(s: Frame, busy: int) -> None:
     ask(s, CHOICES, busy)
     for k in range(busy):
         s.luck[k] = luck(die(s, s.busy[k]))
-    pick(s, s.behaviours, busy)
+    pick(s, s.options, busy)
     for k in range(busy):
-        s.behaviour[s.busy[k]] = np.int32(s.picked[k])
+        a = s.busy[k]
+        s.behaviour[a] = option(s, a, s.state[a], np.int32(s.picked[k]))
 
 
 @inline

@@ -42,6 +42,18 @@ def available(s: Frame, a: int, state: int, b: int) -> Any:
 
 
 @inline
+def option(s: Frame, a: int, state: int, j: int) -> Any:
+    """The `j`th behaviour among those that it can choose, of which there are at most `s.options`."""
+    return s.menu[s.context[a], state, j] if s.restricted else j
+
+
+@inline
+def unless_repeated(s: Frame, a: int, state: int, j: int, preference: Any) -> Any:
+    """Where a state has fewer than `s.options`, its last option is repeated, and the repeats are barred."""
+    return min(preference, s.ceiling[s.context[a], state, j]) if s.restricted else preference
+
+
+@inline
 def feel_drives(s: Frame, a: int) -> None:
     context = 0
     for drive in range(s.drives.shape[0]):

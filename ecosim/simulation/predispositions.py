@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ecosim.engine.softmax import BARRED
 from ecosim.scenario.groups import MAY_DEPEND_ON, Group, Predisposition
 
 from .tasks import TaskTables
@@ -85,8 +86,17 @@ class Predispositions:
             allowed = [name in (rule.repertoire or ()) for name in self.tables.vocabulary.behaviours]
             tried[np.ix_(self.matches(rule, "drive") if len(tried) > 1 else [0], situations)] = allowed
         available = tried & offered
+        counts = available.sum(axis=2, keepdims=True)
+        places = np.arange(counts.max(initial=1))
+        in_order = np.argsort(~available, axis=2, kind="stable")
+        tables = {
+            "available": available.view(np.uint8),
+            "menu": np.take_along_axis(in_order, np.minimum(places, counts - 1), axis=2).astype(np.int32),
+            "ceiling": np.where(places < counts, -BARRED, BARRED),
+        }
         return {
-            "available": np.broadcast_to(available.view(np.uint8), (contexts, *offered.shape)),
+            **{name: np.broadcast_to(table, (contexts, *table.shape[1:])) for name, table in tables.items()},
+            "options": len(places),
             "restricted": not available[:, offered.any(axis=1)].all(),
         }
 

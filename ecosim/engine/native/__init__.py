@@ -3,6 +3,7 @@
 from .compiling import callback, compile_callback, entry, warm_up
 from .fragments import inline, outlined
 from .frames import Field, FrameType
+from .loops import few
 from .machine import atomic_add, atomic_max, call, clear_row, load_word, meet, prefetch, yielder
 from .vectors import exp
 
@@ -17,6 +18,7 @@ __all__ = [
     "compile_callback",
     "entry",
     "exp",
+    "few",
     "inline",
     "load_word",
     "meet",

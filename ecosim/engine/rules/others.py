@@ -5,34 +5,34 @@ from typing import Any
 import numpy as np
 
 from ..frame import Frame
-from ..native import exp, inline, outlined
+from ..native import exp, few, inline
 from ..softmax import BARRED
-from ..traits import available
+from ..traits import option, unless_repeated
 from .chaining import Step, prefer, update_v, update_w, value, worth
 
 F = np.float32
 
 
-@outlined
+@inline
 def policy(s: Frame, a: int, state: int) -> Any:
     """The highest preference in a state, the sum of weights relative to it, and the mean V under them."""
     top = BARRED
-    for b in range(s.behaviours):
-        top = max(top, prefer(s, a, state, b) if available(s, a, state, b) else BARRED)
+    for j in few(s.options):
+        top = max(top, prefer(s, a, state, option(s, a, state, j)))
     total, mean = F(0), F(0)
-    for b in range(s.behaviours):
-        if available(s, a, state, b):
-            weight = exp(prefer(s, a, state, b) - top)
-            total += weight
-            mean += weight * value(s, a, state, b)
+    for j in few(s.options):
+        b = option(s, a, state, j)
+        weight = exp(unless_repeated(s, a, state, j, prefer(s, a, state, b)) - top)
+        total += weight
+        mean += weight * value(s, a, state, b)
     return top, total, mean / total
 
 
 @inline
 def best_value(s: Frame, a: int, state: int) -> Any:
     best = BARRED
-    for b in range(s.behaviours):
-        best = max(best, value(s, a, state, b) if available(s, a, state, b) else BARRED)
+    for j in few(s.options):
+        best = max(best, value(s, a, state, option(s, a, state, j)))
     return best
 
 

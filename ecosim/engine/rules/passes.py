@@ -17,9 +17,9 @@ import numpy as np
 
 from ..frame import FIELDS, FIRST_STATE, NOTHING, Frame, open_frame
 from ..grid import NINE, seen
-from ..native import Field, FrameType, call, clear_row, compile_callback, inline, prefetch
+from ..native import Field, FrameType, call, clear_row, compile_callback, few, inline, prefetch
 from ..softmax import BARRED
-from ..traits import available, maturity, reinforcement, trait
+from ..traits import available, maturity, option, reinforcement, trait, unless_repeated
 from .chaining import Step, learn, prefer, value, watch, worth
 from .rule import Rule
 from .rule import start_blank as start
@@ -43,7 +43,9 @@ def _dispatch(address: int, what: int, n: int, unused: int) -> int:
     if what == CHOICES:
         for k in range(n if s.in_world or s.behaviours >= LINE else 0):
             _fetch(s, s.busy[k], s.state[s.busy[k]])
-        for k in range(n):
+        for k in range(n if s.restricted else 0):
+            _weigh_options(s, s.busy[k], s.state[s.busy[k]], k)
+        for k in range(0 if s.restricted else n):
             _weigh(s, s.busy[k], s.state[s.busy[k]], k)
     elif what == DEMONSTRATIONS:
         for k in range(n):
@@ -76,6 +78,11 @@ def _fetch(s: Frame, a: int, state: int) -> None:
             prefetch(s.v, (a, s.element[state, j], min(b, s.behaviours - 1)))
 
 
+def _weigh_options(s: Frame, a: int, state: int, lane: int) -> None:
+    for j in few(s.options):
+        s.z[j, lane] = unless_repeated(s, a, state, j, F(prefer(s, a, state, option(s, a, state, j))))
+
+
 def _weigh(s: Frame, a: int, state: int, lane: int) -> None:
     if s.restricted:
         for b in range(s.behaviours):
@@ -95,11 +102,11 @@ def _prospect(s: Frame, a: int, state: int) -> Any:
 def _weigh_cells(s: Frame, a: int, lane: int) -> None:
     own_beta = trait(s, a, s.beta) + maturity(s, a)
     known, prospect = NOTHING, F(0)
-    for option in range(NINE):
-        item = seen(s, option, lane)
+    for way in range(NINE):
+        item = seen(s, way, lane)
         if s.cheap_worth or (item >= FIRST_STATE and item != known):
             known, prospect = item, _prospect(s, a, item)
-        s.z[option, lane] += own_beta * prospect * F(item == known)
+        s.z[way, lane] += own_beta * prospect * F(item == known)
 
 
 def _perceive(s: Frame, a: int, actor: int) -> Step:
@@ -166,7 +173,7 @@ def _compile(rule: Rule, variant: tuple[tuple[str, int], ...]) -> tuple[FrameTyp
     # Copy this file's functions into a namespace in which the rule's own stand in for chaining's.
     names = globals() | {name: getattr(rule, name) for name in FUNCTIONS}
     names["open_frame"] = layout.opener()
-    for function in (_fetch, _weigh, _prospect, _weigh_cells, _perceive, _learn, _watch):
+    for function in (_fetch, _weigh_options, _weigh, _prospect, _weigh_cells, _perceive, _learn, _watch):
         names[function.__name__] = inline(FunctionType(function.__code__, names))
     return layout, compile_callback(_dispatch, identity, names)
 
