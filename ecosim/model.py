@@ -16,14 +16,13 @@ from ecosim.arguments import setup_from
 from ecosim.errors import UserError
 from ecosim.grid import WorldGrid
 from ecosim.hooks import Hooks
-from ecosim.records import MemorySink, Results
+from ecosim.records import MemorySink, Results, Sink
 from ecosim.roster import AnimalTypes, Roster
 from ecosim.scenario import Scenario
 from ecosim.simulation import Simulation
 from ecosim.simulation.access import Access
 from ecosim.simulation.choices import Choices
 from ecosim.simulation.glimpses import Tap, results_so_far, watchers
-from ecosim.simulation.recorder import Sink
 from ecosim.simulation.simulation import SLICE
 
 # They go round the model's own properties, which a subclass may have other uses for.

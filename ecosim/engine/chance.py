@@ -55,10 +55,10 @@ def normal(word: Any) -> Any:
 
 
 @inline
-def roll(s: Frame, first: int, count: int) -> None:
-    """The block's ACTING draws, all at once. The high half chooses, and the low half decides what follows."""
-    for k in range(count):
-        s.dice[k] = bits(s, first + k, ACTING)
+def roll(s: Frame, first: int, last: int, purpose: int) -> None:
+    """A block's draws at once. For ACTING the high half chooses, and the low half decides what follows."""
+    for k in range(last - first):
+        s.dice[k] = bits(s, first + k, purpose)
 
 
 @inline

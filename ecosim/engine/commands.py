@@ -3,17 +3,17 @@
 from typing import Any
 
 from .chance import ARRIVING, bits
-from .frame import ACTIVE, NEXT_ID, OBSERVING, STEPPING, TICK, WAITING, Frame, open_frame
+from .frame import ACTIVE, INTERVAL, NEXT_ID, OBSERVING, STEPPING, TICK, WAITING, Frame, open_frame
 from .heredity import endow
 from .life import admit, bear, develop, die, let_go, vacate
 from .native import entry, inline
-from .recording import close_interval, close_own_interval, log_animal, log_phase, set_clock
+from .recording import close_interval, close_own_interval, count_heads, log_animal, log_phase, set_clock
 from .resources import restock
 from .rules.passes import DEMONSTRATIONS, ask
 from .softmax import softmax
 from .stepping import enter
 
-ADMIT, DEVELOP, ENDOW, BEAR, REMOVE, VACATE, LIST, LET_GO, BEGIN, RESUME, END, RESTOCK = range(12)
+ADMIT, DEVELOP, ENDOW, BEAR, REMOVE, VACATE, LIST, LET_GO, BEGIN, RESUME, COUNT, END, RESTOCK = range(13)
 
 
 @inline
@@ -84,6 +84,8 @@ def command(address: int, what: int, rows: Any, value: int, tick: int, coming: b
         elif what == RESUME:
             s.role[a] = OBSERVING if s.partner_row[a] >= 0 else STEPPING
             s.census[s.group, ACTIVE] += 1
+        elif what == COUNT:
+            count_heads(s, s.now[INTERVAL], a, a + 1)
         elif what == END:
             _end(s, a, value != 0)
         else:

@@ -237,8 +237,8 @@ class World:
     stock = of_site("int32")
     claim = of_site("int64")  # the highest bid, which names the handler for as long as there is one
     due = of_site("int64")  # the tick at which it gains an item, or 0
-    next_due = of_site("int32")  # the next site in its slot of the calendar
-    calendar = array("int32", 2)  # [thread, tick modulo its length]: the first site due
+    next_due = of_site("int32")  # the next site in its strand of the calendar
+    calendar = array("int32", 3)  # [thread, tick modulo its length, strand]: the first site due
     capacity = array("int32")  # [resource]
     patience = array("float64")  # -1 / log(1 - regrowth)
     offer = array("int64")  # a lottery of entries
@@ -284,7 +284,7 @@ class Session:
     steps_log = table("float64", 2)  # a log that is not kept has no rows
     attempts_log = table("float64", 2)
     watching_log = table("float64", 2)
-    intervals_log = table("float64", 2)
+    intervals_log = array("float64", 2)
     phases_log = table("float64", 2)
     animals_log = table("float64", 2)
     logs_values = number()
@@ -313,6 +313,7 @@ class Thread:
     demonstrator = rows()
     noted = array("int32")  # something about each of `listed`
     copied = array("uint8")
+    ties = array("int64")  # edges of the network, each times LANES plus a lane
     sight = array("int64", 2, PITCH)  # [line, lane]: what is on view in three cells, 16 bits for each
     z = array("float32", 2)  # [option, lane]: preferences, then weights. A known pitch invites slow scatters.
     total = array("float32")
@@ -338,29 +339,32 @@ class Frames:
 
     def __init__(self, threads: int, groups: int) -> None:
         self.threads, self.groups = threads, groups
-        self.words = np.zeros((threads, groups, FRAME_WORDS), np.int64)
-        addresses = self.words.ctypes.data + 8 * FRAME_WORDS * np.arange(threads * groups).reshape(
-            threads, groups
-        )
-        self.words[:, :, 0] = addresses
+        self._words = np.zeros((threads, groups, FRAME_WORDS), np.int64)
+        places = 8 * FRAME_WORDS * np.arange(threads * groups).reshape(threads, groups)
+        self._words[:, :, 0] = addresses = self._words.ctypes.data + places
         self.addresses: list[list[int]] = addresses.tolist()
+        self._bytes = self._words.data
+        self._places: list[list[int]] = places.tolist()
         self._held: dict[tuple[str, int | None, int | None], Any] = {}
-        self.put(address=addresses[:, :, None])
         for thread in range(threads):
             self.put(on_thread=thread, thread=thread, siblings=addresses[thread])
+            for group in range(groups):
+                self.put(group, thread, address=self.addresses[thread][group])
 
     def put(self, of: Any = None, on_thread: Any = None, layout: Any = LAYOUT, **values: Any) -> None:
         """Sets fields, for all groups and threads unless one is named. Always set a field in the same way."""
-        words = self.words[_one_or_all(on_thread), _one_or_all(of)]
+        places = [place for row in _one_or_all(self._places, on_thread) for place in _one_or_all(row, of)]
         for name, value in values.items():
-            if self._held.get((name, on_thread, of)) is not value:
-                field, offset = layout.fields[name], layout.offsets[name]
-                words[..., offset : offset + field.size] = field.words(value)
-                self._held[name, on_thread, of] = value
+            if self._held.get(key := (name, on_thread, of)) is not value:
+                field, offset = layout.fields[name], 8 * layout.offsets[name]
+                words = field.words(value)
+                for place in places:
+                    field.packing.pack_into(self._bytes, place + offset, *words)
+                self._held[key] = value
 
     def address(self, group: int = 0) -> int:
         return self.addresses[0][group]
 
 
-def _one_or_all(index: int | None) -> int | slice:
-    return slice(None) if index is None else index
+def _one_or_all[T](items: list[T], index: int | None) -> list[T]:
+    return items if index is None else [items[index]]

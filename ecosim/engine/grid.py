@@ -62,13 +62,17 @@ def look_around(s: Frame, a: int) -> Any:
 
 
 @inline
-def in_lines(lines: Any, option: int) -> Any:
-    return (lines[option // 3] >> 16 * (option % 3)) & 0xFFFF
+def seen(s: Frame, option: int, lane: int) -> Any:
+    return (s.sight[option // 3, lane] >> 16 * (option % 3)) & 0xFFFF
 
 
 @inline
-def seen(s: Frame, option: int, lane: int) -> Any:
-    return (s.sight[option // 3, lane] >> 16 * (option % 3)) & 0xFFFF
+def an_item(s: Frame, lane: int) -> Any:
+    """One of those in sight. There must be one."""
+    item = 0
+    for option in range(NINE):
+        item = max(item, seen(s, option, lane))
+    return item
 
 
 @inline

@@ -25,10 +25,11 @@ from .frame import (
     open_frame,
 )
 from .heredity import endow, inherit, random_adult
-from .native import atomic_add, inline, outlined
+from .native import inline, outlined
 from .recording import BIRTHS, DEATHS, LATEST, interval_of, log_animal, log_phase, tally
 from .resources import use_up
 from .rules.passes import CLEAR, START, ask
+from .sharing import add
 from .stepping import stop
 from .traits import exact_trait
 
@@ -59,7 +60,7 @@ def mark_fates(s: Frame, first: int, last: int) -> None:
         s.fate[a] = fate if s.role[a] != GONE else SURVIVES
         due += s.fate[a] != SURVIVES
     if due:
-        atomic_add(s.census, (s.group, DUE), due)
+        add(s, s.census, (s.group, DUE), due)
 
 
 @inline

@@ -19,8 +19,9 @@ from .grid import (
     offsets,
     seen,
 )
-from .native import atomic_max, inline, prefetch
+from .native import inline, prefetch
 from .rules.passes import CELLS, ask
+from .sharing import raise_to
 from .softmax import BARRED, luck, pick
 from .traits import exact_trait, trait
 
@@ -94,7 +95,7 @@ def move(s: Frame, free: int) -> None:
         s.site[s.listed[k]] = site = s.site_at[cell_of(s, s.listed[k])]
         prefetch(s.claim, site)
     for k in range(bidders):
-        atomic_max(s.claim, s.site[s.listed[k]], _bid(s, s.listed[k]))
+        raise_to(s, s.claim, s.site[s.listed[k]], _bid(s, s.listed[k]))
 
 
 @inline

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from .frame import CLOSING, GONE, GROWTH, INTERVAL, NOTHING, TICK, WAITING, Frame
-from .native import atomic_add, inline, outlined
+from .native import few, inline, outlined
+from .sharing import add
 
 # Columns of `tallies`. Energy is summed in two parts, each exactly, so that order cannot matter.
 PRESENT, TAKING_PART, WHOLE_ENERGY, PART_ENERGY, ATTEMPTS, MOVES, WATCHED, BIRTHS, DEATHS, LATEST, TALLIES = (
@@ -55,13 +56,21 @@ def tally(s: Frame, a: int, column: int) -> None:
 
 
 @inline
+def tally_listed(s: Frame, count: int, column: int) -> None:
+    for k in range(count if s.by_attempts else 0):
+        s.tallies[s.interval[s.listed[k]], column] += 1
+    if not s.by_attempts:
+        s.tallies[s.now[INTERVAL], column] += count
+
+
+@inline
 def head(s: Frame, a: int) -> Any:
     return s.now[TICK], s.id[a], s.group, s.session
 
 
 @inline
 def log_step(s: Frame, a: int) -> None:
-    row = atomic_add(s.logged, STEPS_LOG, 1)
+    row = add(s, s.logged, STEPS_LOG, 1)
     s.steps_log[row] = (
         *head(s, a),
         s.attempts[a] + 1,
@@ -75,7 +84,7 @@ def log_step(s: Frame, a: int) -> None:
 
 @inline
 def log_attempt(s: Frame, a: int) -> None:
-    row = atomic_add(s.logged, ATTEMPTS_LOG, 1)
+    row = add(s, s.logged, ATTEMPTS_LOG, 1)
     end = NOTHING if s.continues[s.outcome[a]] else s.outcome[a]
     s.attempts_log[row] = (
         *head(s, a),
@@ -91,7 +100,7 @@ def log_attempt(s: Frame, a: int) -> None:
 
 @inline
 def log_watching(s: Frame, a: int, actor: int, copied: int) -> None:
-    row = atomic_add(s.logged, WATCHING_LOG, 1)
+    row = add(s, s.logged, WATCHING_LOG, 1)
     s.watching_log[row] = (*head(s, a), s.id[actor], s.state[actor], s.behaviour[actor], copied)
 
 
@@ -99,7 +108,7 @@ def log_watching(s: Frame, a: int, actor: int, copied: int) -> None:
 def log_phase(s: Frame, a: int) -> None:
     partner = s.id[s.partner_row[a]] if s.partner_row[a] >= 0 else -1
     reached = s.reached[a] if s.has_until and s.task_entry else -1
-    row = atomic_add(s.logged, PHASES_LOG, 1)
+    row = add(s, s.logged, PHASES_LOG, 1)
     s.phases_log[row] = (
         s.stopped[a],
         s.id[a],
@@ -114,7 +123,7 @@ def log_phase(s: Frame, a: int) -> None:
 
 @inline
 def log_animal(s: Frame, a: int, cause: int) -> None:
-    row = atomic_add(s.logged, ANIMALS_LOG, 1)
+    row = add(s, s.logged, ANIMALS_LOG, 1)
     origins = (s.parent[a], s.rearer[a], s.node[a], s.born[a])
     fitness = (0.0 if s.excusing else s.energy[a]) - s.excused[a]
     record = (cause, s.energy[a], fitness, s.earlier_attempts[a] + s.attempts[a])
@@ -130,12 +139,12 @@ def log_animal(s: Frame, a: int, cause: int) -> None:
 def log_interval(s: Frame, a: int) -> None:
     if s.intervals_log.shape[0] and s.sampled[a]:
         counted = s.partner_row[a] if s.partner_row[a] >= 0 else a
-        row = atomic_add(s.logged, INTERVALS_LOG, 1)
+        row = add(s, s.logged, INTERVALS_LOG, 1)
         s.intervals_log[row] = (*head(s, a), s.attempts[counted], s.x[a], s.y[a], s.energy[a], s.shrinkage[a])
-        for i in range(s.w.shape[1] if s.logs_values else 0):
+        for i in few(s.w.shape[1] if s.logs_values else 0):
             column = WEIGHTS_AT + i * (1 + s.behaviours)
             s.intervals_log[row, column] = s.w[a, i]
-            for b in range(s.behaviours):
+            for b in few(s.behaviours):
                 s.intervals_log[row, column + 1 + b] = s.v[a, i, b]
 
 

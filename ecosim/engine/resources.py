@@ -6,11 +6,11 @@ import numpy as np
 
 from .chance import LEAVING, bits, draw, high, mix, uniform
 from .frame import GROWTH, HANDLED, INTERVAL, NOTHING, SAME, Frame
-from .native import inline, outlined
+from .native import inline, outlined, prefetch
 from .recording import CHANGE, GROWN, LOST, USED
 
 UNLIMITED = 2**30  # a feeder's capacity and stock
-CALENDAR = 1024
+CALENDAR, STRANDS = 1024, 8
 AFTER_USE, AFTER_GROWTH, AFTER_RESTOCKING, OCCASIONS = range(4)  # on which a site draws
 
 
@@ -35,9 +35,8 @@ def _show_next(s: Frame, site: int, occasion: int) -> None:
 
 @inline
 def _enter_calendar(s: Frame, site: int) -> None:
-    slot = s.due[site] & (CALENDAR - 1)
-    s.next_due[site] = s.calendar[s.thread, slot]
-    s.calendar[s.thread, slot] = site
+    strand = s.thread, s.due[site] & (CALENDAR - 1), site & (STRANDS - 1)
+    s.next_due[site], s.calendar[strand] = s.calendar[strand], site
 
 
 @inline
@@ -71,23 +70,35 @@ def release(s: Frame, a: int, last_state: int) -> None:
         s.on_view[s.site_cell[site]] = s.fresh[last_state] if leftover == SAME else leftover
 
 
+@inline
+def _grow(s: Frame, site: int) -> None:
+    if s.due[site] > s.now[GROWTH]:
+        _enter_calendar(s, site)
+        return
+    s.due[site] = 0
+    if s.stock[site] < s.capacity[s.site_resource[site]]:
+        _change_stock(s, site, 1, GROWN)
+        if s.stock[site] == 1:
+            _show_next(s, site, AFTER_GROWTH)
+        _plan_growth(s, site, s.now[GROWTH] + 1, AFTER_GROWTH)
+
+
 @outlined
 def regrow(s: Frame, calendar: int) -> None:
-    tick = s.now[GROWTH]
-    site = s.calendar[calendar, tick & (CALENDAR - 1)]
-    s.calendar[calendar, tick & (CALENDAR - 1)] = -1
-    while site >= 0:
-        following = s.next_due[site]
-        if s.due[site] > tick:
-            _enter_calendar(s, site)
-        else:
-            s.due[site] = 0
-            if s.stock[site] < s.capacity[s.site_resource[site]]:
-                _change_stock(s, site, 1, GROWN)
-                if s.stock[site] == 1:
-                    _show_next(s, site, AFTER_GROWTH)
-                _plan_growth(s, site, tick + 1, AFTER_GROWTH)
-        site = following
+    """This tick's sites are linked in several strands, so that their trips from memory overlap."""
+    slot, strands = s.now[GROWTH] & (CALENDAR - 1), 0
+    for strand in range(STRANDS):
+        s.listed[strands], s.calendar[calendar, slot, strand] = s.calendar[calendar, slot, strand], -1
+        strands += s.listed[strands] >= 0
+    while strands:
+        left = 0
+        for strand in range(strands):
+            site = s.listed[strand]
+            s.listed[left] = following = s.next_due[site]
+            left += following >= 0
+            prefetch(s.due, max(following, 0))
+            _grow(s, site)
+        strands = left
 
 
 @inline

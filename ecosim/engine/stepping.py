@@ -2,15 +2,14 @@
 
 from typing import Any
 
-import numpy as np
-
-from .chance import ENTERING, bits, die, draw, high, low
+from .chance import ENTERING, die, draw, high, low, roll
 from .criteria import judge, note_skills
 from .frame import ACTIVE, FREE, GONE, INTERVAL, LAST_ACTIVE, OCCUPIED, PAUSED, STEPPING, TICK, WAITING, Frame
-from .native import atomic_add, atomic_max, inline, outlined
-from .recording import ATTEMPTS, close_own_interval, log_attempt, log_step, tally
+from .native import inline, outlined, prefetch
+from .recording import ATTEMPTS, close_own_interval, log_attempt, log_step
 from .resources import release
 from .rules.passes import CHOICES, ask
+from .sharing import add, raise_to
 from .softmax import luck, pick
 from .traits import option
 
@@ -33,7 +32,7 @@ def choose_behaviours(s: Frame, busy: int) -> None:
     pick(s, s.options, busy)
     for k in range(busy):
         a = s.busy[k]
-        s.behaviour[a] = option(s, a, s.state[a], np.int32(s.picked[k]))
+        s.behaviour[a] = option(s, a, s.state[a], int(s.picked[k]))
 
 
 @inline
@@ -52,7 +51,7 @@ def act(s: Frame, busy: int) -> None:
 
 
 @inline
-def conclude(s: Frame, busy: int) -> None:
+def conclude(s: Frame, first: int, last: int, busy: int) -> None:
     """Pays for each step, and moves its animal on to the next state or out of the attempt."""
     for k in range(busy if s.attempts_log.shape[0] else 0):
         s.gain[s.busy[k]] += s.payoff[s.outcome[s.busy[k]]]
@@ -60,13 +59,14 @@ def conclude(s: Frame, busy: int) -> None:
         if s.sampled[s.busy[k]]:
             log_step(s, s.busy[k])
     ended = _pay(s, busy, True) if s.by_attempts else _pay(s, busy, False)
-    _end_attempts(s, ended)
+    _note_attempts(s, ended)
+    if not s.by_attempts:
+        s.tallies[s.now[INTERVAL], ATTEMPTS] += ended
     if s.in_world:
-        for k in range(ended):
-            release(s, s.listed[k], s.noted[k])
-            s.role[s.listed[k]] = FREE
-    else:
-        _go_on_in_lab(s, ended)
+        _leave_items(s, ended)
+    elif ended:
+        roll(s, first, last, ENTERING)
+        _review(s, _enter_again(s, ended, True) if s.by_attempts else _enter_again(s, ended, False))
 
 
 @inline
@@ -85,30 +85,56 @@ def _pay(s: Frame, busy: int, by_attempts: bool) -> Any:
 
 
 @inline
-def _end_attempts(s: Frame, ended: int) -> None:
+def _note_attempts(s: Frame, ended: int) -> None:
     for k in range(ended if s.attempts_log.shape[0] else 0):
         if s.sampled[s.listed[k]]:
             log_attempt(s, s.listed[k])
         s.gain[s.listed[k]] = 0
     for k in range(ended if s.skills else 0):
         note_skills(s, s.listed[k])
-    for k in range(ended):
-        a = s.listed[k]
-        s.attempts[a] += 1
-        s.steps[a] += s.length[a]
-        s.length[a] = 0
-    if s.by_attempts:
-        for k in range(ended):
-            tally(s, s.listed[k], ATTEMPTS)
-    else:
-        s.tallies[s.now[INTERVAL], ATTEMPTS] += ended
 
 
 @inline
-def _go_on_in_lab(s: Frame, ended: int) -> None:
+def _count_attempt(s: Frame, a: int) -> None:
+    s.attempts[a] += 1
+    s.steps[a] += s.length[a]
+    s.length[a] = 0
+
+
+@inline
+def _leave_items(s: Frame, ended: int) -> None:
     for k in range(ended):
-        enter(s, s.listed[k], bits(s, s.listed[k], ENTERING))
-    for k in range(ended if s.by_attempts or s.has_until else 0):
+        _count_attempt(s, s.listed[k])
+        prefetch(s.stock, s.site[s.listed[k]])
+    for k in range(ended):
+        release(s, s.listed[k], s.noted[k])
+        s.role[s.listed[k]] = FREE
+
+
+@inline
+def _enter_again(s: Frame, ended: int, by_attempts: bool) -> Any:
+    """Starts their next attempts, and lists those that may have come to the end of something."""
+    due = 0
+    for k in range(ended):
+        a = s.listed[k]
+        _count_attempt(s, a)
+        enter(s, a, die(s, a))
+        if by_attempts:
+            s.tallies[s.interval[a], ATTEMPTS] += 1
+        s.listed[due] = a
+        due += (s.has_until != 0) | (by_attempts and _at_milestone(s, a))
+    return due
+
+
+@inline
+def _at_milestone(s: Frame, a: int) -> Any:
+    done = s.attempts[a]
+    return (done == (s.interval[a] + 1) * s.every) | (done == s.goal) | (done == s.pause)
+
+
+@inline
+def _review(s: Frame, due: int) -> None:
+    for k in range(due):
         a = s.listed[k]
         s.reached[a] = s.has_until and judge(s, a, s.skills)
         if s.reached[a] or s.attempts[a] == s.goal:
@@ -136,8 +162,8 @@ def finish(s: Frame, a: int) -> None:
 @inline
 def stop(s: Frame, a: int, role: int) -> None:
     s.role[a], s.stopped[a] = role, s.now[TICK]
-    atomic_add(s.census, (s.group, ACTIVE), -1)
-    atomic_max(s.counters, LAST_ACTIVE, s.now[TICK])
+    add(s, s.census, (s.group, ACTIVE), -1)
+    raise_to(s, s.counters, LAST_ACTIVE, s.now[TICK])
 
 
 @inline

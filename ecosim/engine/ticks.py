@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .chance import roll
+from .chance import ACTING, roll
 from .frame import (
     ACTIVE,
     ALIVE,
@@ -63,7 +63,7 @@ def run_block(address: int, first: int, last: int, stages: int) -> Any:
         for k in range(free):
             take_bearing(s, s.free[k])
     if stages & (CHOOSE | ACT):
-        roll(s, first, last - first)
+        roll(s, first, last, ACTING)
     if stages & CHOOSE:
         for a in range(first, last if s.drives.shape[0] else first):
             feel_drives(s, a)
@@ -92,7 +92,7 @@ def run_block(address: int, first: int, last: int, stages: int) -> Any:
     if stages & LIVE:
         s.tallies[s.now[INTERVAL], MOVES] += free
         grow_older(s, first, last)
-        conclude(s, busy)
+        conclude(s, first, last, busy)
         mark_fates(s, first, last if s.mortal else first)
     if stages & GROW and s.now[CLOSING]:
         _end_block(s, first, last)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from .chance import WATCHING, below, bits, high, mix, uniform
-from .frame import FREE, GONE, HANDLED, STEPPING, Frame
+from .frame import FREE, GONE, HANDLED, LANES, STEPPING, Frame
 from .grid import (
     NINE,
     ROW_BITS,
@@ -15,12 +15,12 @@ from .grid import (
     distance,
     fetch_surroundings,
     handler_of,
-    in_lines,
     look_around,
+    seen,
 )
 from .moving import mother_of
-from .native import inline, outlined, prefetch
-from .recording import WATCHED, log_watching, tally
+from .native import few, inline, outlined, prefetch
+from .recording import WATCHED, log_watching, tally_listed
 from .rules.passes import BETTER, DEMONSTRATIONS, WATCH, ask
 from .softmax import softmax
 from .tiles import near_rows
@@ -63,28 +63,40 @@ def _in_sight(s: Frame, a: int, other: int) -> Any:
 
 
 @inline
-def _handler_among(s: Frame, a: int, cells: int, n: int) -> Any:
-    return handler_of(s, s.site_at[cell(s, *around(s, a, MEMBERS[cells, n]))])
+def _site_among(s: Frame, a: int, cells: int, n: int) -> Any:
+    return s.site_at[cell(s, *around(s, a, MEMBERS[cells, n]))]
+
+
+@inline
+def _list_near_handlers(s: Frame, free: int) -> Any:
+    """Lists those that see an item being handled, each with the set of such cells in `sight[0]`."""
+    near = 0
+    fetch_surroundings(s, free)
+    for k in range(free):
+        s.listed[near], lines = s.free[k], look_around(s, s.free[k])
+        s.sight[0, near], s.sight[1, near], s.sight[2, near] = lines
+        near += any_handled(lines)
+    for k in range((near + 7) & -8):  # whole vectors
+        cells = 0
+        for option in range(NINE):
+            cells |= (seen(s, option, k) == HANDLED) << option
+        s.sight[0, k] = cells
+    return near
 
 
 @inline
 def _find_neighbours(s: Frame, free: int) -> Any:
     """The usual case, a radius of 1, needs only a look at the map."""
-    near, found = 0, 0
-    fetch_surroundings(s, free)
-    for k in range(free):
-        s.listed[near] = s.free[k]
-        near += any_handled(look_around(s, s.free[k]))
+    near, found = _list_near_handlers(s, free), 0
+    # Three trips to memory lead from a cell to its handler. In short loops, those of many animals overlap.
     for k in range(near):
-        cells, lines = 0, look_around(s, s.listed[k])
-        for option in range(NINE):
-            cells |= (in_lines(lines, option) == HANDLED) << option
-        s.sight[0, k] = cells
-        prefetch(s.standing, _handler_among(s, s.listed[k], cells, 0))
+        s.noted[k] = _site_among(s, s.listed[k], s.sight[0, k], 0)
+    for k in range(near):
+        prefetch(s.standing, handler_of(s, s.noted[k]))
     for k in range(near):
         a, cells, allowed = s.listed[k], s.sight[0, k], 0
-        for n in range(MEMBERS[cells, NINE]):
-            other = _handler_among(s, a, cells, n)
+        for n in few(MEMBERS[cells, NINE]):
+            other = handler_of(s, _site_among(s, a, cells, n))
             s.noted[allowed] = other
             allowed += (s.role[other] == STEPPING) & (s.standing[other] > _bar(s, a))
         other = s.noted[below(bits(s, a, WATCHING), allowed)]
@@ -114,39 +126,55 @@ def _find_nearby(s: Frame, a: int) -> Any:
 
 
 @inline
-def _edges(s: Frame, a: int) -> Any:
-    if 0 <= s.node[a] < s.first_edge.shape[0] - 1:
-        return range(s.first_edge[s.node[a]], s.first_edge[s.node[a] + 1])
-    return range(0, 0)
-
-
-@inline
-def _tie(s: Frame, a: int, edge: int, bar: Any, limited: bool) -> Any:
-    """An edge's weight, or 0 if the animal at its other end cannot be watched."""
-    allowed = s.node_standing[s.edge_node[edge]] > bar
-    if limited and allowed:
-        allowed = _in_sight(s, a, s.node_row[s.edge_node[edge]])
-    return s.edge_weight[edge] * F(allowed)
-
-
-@inline
-def _find_associates(s: Frame, watchers: int, limited: bool) -> Any:
-    """In proportion to the weights of its edges. A first pass drops those that have nobody to watch."""
-    found = 0
+def _list_ties(s: Frame, watchers: int) -> Any:
+    """Lists in `ties` each edge to one who steps and stands high enough, with its watcher's lane."""
+    ties, nodes = 0, s.first_edge.shape[0] - 1
     for k in range(watchers):
-        a, total = s.listed[k], F(0)
-        for edge in _edges(s, a):
-            total += _tie(s, a, edge, _bar(s, a), limited)
-        s.listed[found], s.total[found] = a, total
-        found += int(total > 0)
+        node = s.node[s.listed[k]]
+        first, last = (s.first_edge[node], s.first_edge[node + 1]) if 0 <= node < nodes else (0, 0)
+        s.sight[0, k], s.sight[1, k] = first, last
+        if last > first:
+            prefetch(s.edge_node, first)
+            prefetch(s.edge_node, last - 1)
+    for k in range(watchers):
+        first, bar = s.sight[0, k], _bar(s, s.listed[k])
+        for n in few(s.sight[1, k] - first):
+            s.ties[ties] = (first + n) * LANES + k
+            ties += s.node_standing[s.edge_node[first + n]] > bar
+    return ties
+
+
+@inline
+def _keep_in_sight(s: Frame, ties: int) -> Any:
+    kept = 0
+    for n in range(ties):
+        s.ties[kept], (edge, k) = s.ties[n], divmod(s.ties[n], LANES)
+        kept += _in_sight(s, s.listed[k], s.node_row[s.edge_node[edge]])
+    return kept
+
+
+@inline
+def _find_associates(s: Frame, watchers: int) -> Any:
+    """In proportion to the weights of its edges."""
+    ties, found = _list_ties(s, watchers), 0
+    if s.in_world and (s.radius < 0 or s.constants[s.radius] < np.inf):
+        ties = _keep_in_sight(s, ties)
+    for k in range(watchers):
+        s.total[k], s.noted[k] = 0, -1
+    for n in range(ties):
+        edge, k = divmod(s.ties[n], LANES)
+        s.total[k] += s.edge_weight[edge]
+    for k in range(watchers):
+        s.total[k] *= uniform(bits(s, s.listed[k], WATCHING))
+    for n in range(ties):
+        edge, k = divmod(s.ties[n], LANES)
+        s.noted[k] = max(s.noted[k], (edge + 1) * (s.total[k] > 0) - 1)
+        s.total[k] -= s.edge_weight[edge]
+    for k in range(watchers):
+        s.listed[found], s.noted[found] = s.listed[k], s.noted[k]
+        found += s.noted[k] >= 0
     for k in range(found):
-        a, chosen = s.listed[k], 0
-        left = s.total[k] * uniform(bits(s, a, WATCHING))
-        for edge in _edges(s, a):
-            weight = _tie(s, a, edge, _bar(s, a), limited)
-            chosen = max(chosen, edge * ((weight > 0) & (left > 0)))
-            left -= weight
-        _pair_up(s, k, a, s.node_row[s.edge_node[chosen]])
+        _pair_up(s, k, s.listed[k], s.node_row[s.edge_node[s.noted[k]]])
     return found
 
 
@@ -182,11 +210,7 @@ def _find_demonstrators(s: Frame, first: int, last: int, free: int) -> Any:
     for a in range(first, last):
         s.listed[found] = a
         found += s.role[a] & FREE != 0 if s.in_world else s.role[a] >= STEPPING
-    if s.watches != NETWORK:
-        return _find_companions(s, found)
-    if s.in_world and (s.radius < 0 or s.constants[s.radius] < np.inf):
-        return _find_associates(s, found, True)
-    return _find_associates(s, found, False)
+    return _find_associates(s, found) if s.watches == NETWORK else _find_companions(s, found)
 
 
 @inline
@@ -197,8 +221,8 @@ def watch(s: Frame, first: int, last: int, free: int) -> None:
         softmax(s, s.behaviours, found)
         ask(s, WATCH, found)
     for k in range(found):
-        a = s.listed[k]
-        s.energy[a] -= exact_trait(s, a, s.watch_cost)
-        tally(s, a, WATCHED)
-        if s.watching_log.shape[0] and s.sampled[a]:
-            log_watching(s, a, s.demonstrator[k], s.copied[k])
+        s.energy[s.listed[k]] -= exact_trait(s, s.listed[k], s.watch_cost)
+    tally_listed(s, found, WATCHED)
+    for k in range(found if s.watching_log.shape[0] else 0):
+        if s.sampled[s.listed[k]]:
+            log_watching(s, s.listed[k], s.demonstrator[k], s.copied[k])

@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from ecosim.records import FolderSink, MemorySink
+from ecosim.records import Batch, FolderSink, MemorySink
 from ecosim.records.info import Info
 from ecosim.records.results import TEXT
 
@@ -28,7 +28,7 @@ def assemble(shelf: Shelf, layout: Layout, sink: FolderSink | MemorySink) -> Inf
         for name, stream in piece.tables.items():
             for batch in pa.ipc.open_stream(stream):
                 table = conformed(pa.Table.from_batches([batch]), schemas[name])
-                sink.write(name, _labelled(name, table, varied, layout.replicates))
+                sink.write(name, Batch.of(_labelled(name, table, varied, layout.replicates)))
                 if name == "runs":
                     statuses.update(table["status"].to_pylist())
     counts = {"runs": statuses.total()} | {

@@ -82,7 +82,11 @@ class Job:
                 "extinct": ", ".join(ending["extinct"]) or None,
             }
             kept = self.plan.layout.tables
-            tables = {name: parts for name, parts in sink.parts.items() if kept is None or name in kept}
+            tables = {
+                name: [part.table() for part in parts]
+                for name, parts in sink.parts.items()
+                if kept is None or name in kept
+            }
             if self.measure is not None:
                 results = sink.results(ecosystem.setup, ending, final_population(ecosystem))
                 measures = _measured(self.measure(results))

@@ -7,21 +7,22 @@ import pyarrow as pa
 
 from ecosim.scenario import Scenario
 
+from .batch import Batch
 from .info import Info, describe
 from .results import BATCH_ROWS, Results
 
 
 class MemoryTable:
-    def __init__(self, parts: Sequence[pa.Table]) -> None:
+    def __init__(self, parts: Sequence[Batch]) -> None:
         self.parts = tuple(parts)
         self.rows = sum(map(len, parts))
 
     @property
     def names(self) -> list[str]:
-        return self.parts[0].column_names
+        return self.parts[0].table().column_names
 
     def whole(self) -> pa.Table:
-        return pa.concat_tables(self.parts).unify_dictionaries()
+        return pa.concat_tables(part.table() for part in self.parts).unify_dictionaries()
 
     def batches(self, columns: Sequence[str] | None) -> Iterator[pa.Table]:
         table = self.whole() if columns is None else self.whole().select(columns)
@@ -33,10 +34,10 @@ class MemorySink:
     """Keeps what a simulation records."""
 
     def __init__(self) -> None:
-        self.parts: dict[str, list[pa.Table]] = {}
+        self.parts: dict[str, list[Batch]] = {}
 
-    def write(self, name: str, table: pa.Table) -> None:
-        self.parts.setdefault(name, []).append(table)
+    def write(self, name: str, batch: Batch) -> None:
+        self.parts.setdefault(name, []).append(batch)
 
     def results(
         self, scenario: Scenario, outcome: Info, population: Mapping[str, np.ndarray] | None = None

@@ -87,11 +87,11 @@ class ParquetSpool(Spool):
     """
 
     def _writer(self, file: pa.OSFile, schema: pa.Schema) -> pq.ParquetWriter:
-        # pyarrow insists on starting at position 0. Its first write, an append, takes it to the end.
-        os.lseek(file.fileno(), 0, os.SEEK_SET)
         # Looking for repeats among numbers, or for the range of a column of names, would double the time.
         names = [field.name for field in schema if pa.types.is_dictionary(field.type)]
-        return pq.ParquetWriter(
+        # pyarrow insists on starting at position 0. It writes only "PAR1" there, as any file has.
+        os.lseek(file.fileno(), 0, os.SEEK_SET)
+        writer = pq.ParquetWriter(
             file,
             schema,
             use_dictionary=names,
@@ -100,6 +100,8 @@ class ParquetSpool(Spool):
                 field.name: "DELTA_BINARY_PACKED" for field in schema if field.type == pa.int64()
             },
         )
+        os.lseek(file.fileno(), 0, os.SEEK_END)  # Windows would not append by itself
+        return writer
 
     def finish(self) -> Mark:
         ends = self.pause().ends

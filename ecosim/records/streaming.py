@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from ecosim.errors import UserError
 
+from .batch import Batch
 from .folder import POPULATION, WORK, RunFolder, sync
 from .info import Info
 from .spools import SPOOLS, Mark, Spool
@@ -28,7 +29,7 @@ class FolderSink:
         self.folder = folder
         self.format = format
         self.spools: dict[str, Spool] = {}
-        self._waiting: dict[str, list[pa.Table]] = {}
+        self._waiting: dict[str, list[Batch]] = {}
         self._writer: ThreadPoolExecutor | None = None
         self._writing: Future[None] | None = None
 
@@ -45,9 +46,9 @@ class FolderSink:
             for spool in self.spools.values():
                 spool.abandon()
 
-    def write(self, name: str, table: pa.Table) -> None:
+    def write(self, name: str, batch: Batch) -> None:
         waiting = self._waiting.setdefault(name, [])
-        waiting.append(table)
+        waiting.append(batch)
         if self._writer and (len(waiting) >= WAITING_BATCHES or sum(map(len, waiting)) >= WAITING_ROWS):
             self._drain(name)
 
@@ -75,10 +76,12 @@ class FolderSink:
         if name not in self.spools:
             self.spools[name] = self._spool(name)
         assert self._writer, "the sink has not been opened"
+        batches = self._waiting.pop(name)
+        for batch in batches:
+            if self._writing and not self._writing.done():  # rather than stand idle, help the writer
+                batch.table()
         self._settle()
-        self._writing = self._writer.submit(
-            self.spools[name].write, pa.concat_tables(self._waiting.pop(name))
-        )
+        self._writing = self._writer.submit(_write, self.spools[name], batches)
 
     def _settle(self) -> None:
         if self._writing is not None:
@@ -89,3 +92,7 @@ class FolderSink:
 
     def _part(self, name: str) -> Path:
         return self.folder.file(WORK, f"{name}.part")
+
+
+def _write(spool: Spool, batches: list[Batch]) -> None:
+    spool.write(pa.concat_tables(batch.table() for batch in batches))

@@ -3,12 +3,10 @@
 from copy import deepcopy
 
 import numpy as np
-import pyarrow as pa
 
 from ecosim.engine.recording import HEAD, LOGS
-from ecosim.records import MemorySink, Results
+from ecosim.records import Batch, MemorySink, Results, Sink
 
-from .recorder import Sink
 from .simulation import Simulation
 
 WATCHING = HEAD + LOGS["watching"]
@@ -19,12 +17,12 @@ class Tap:
 
     def __init__(self, sink: Sink) -> None:
         self.sink = sink
-        self.watching: pa.Table | None = None
+        self.watching: Batch | None = None
 
-    def write(self, name: str, table: pa.Table) -> None:
-        if name == "watching" and len(table):
-            self.watching = table
-        self.sink.write(name, table)
+    def write(self, name: str, batch: Batch) -> None:
+        if name == "watching" and len(batch):
+            self.watching = batch
+        self.sink.write(name, batch)
 
 
 def watchers(simulation: Simulation, tap: Tap, tick: int) -> dict[int, int]:
@@ -38,9 +36,9 @@ def watchers(simulation: Simulation, tap: Tap, tick: int) -> dict[int, int]:
     log = log[timed[log[:, WATCHING.index("session")].astype(int)]]
     if len(log):
         return dict(log[:, [WATCHING.index("animal"), WATCHING.index("demonstrator")]].astype(int).tolist())
-    if tap.watching is None or tap.watching["tick"][-1].as_py() != tick:
+    if tap.watching is None or (table := tap.watching.table())["tick"][-1].as_py() != tick:
         return {}
-    rows = tap.watching.slice(np.searchsorted(tap.watching["tick"].to_numpy(), tick)).to_pydict()
+    rows = table.slice(np.searchsorted(table["tick"].to_numpy(), tick)).to_pydict()
     phases = {phase.name for phase in simulation.scenario.phases}
     seen = zip(rows["animal"], rows["demonstrator"], rows["phase"], strict=True)
     return {animal: demonstrator for animal, demonstrator, phase in seen if phase in phases}

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ecosim.engine.frame import FIRST_STATE, NOTHING, SITE, WALL, Frames
-from ecosim.engine.resources import CALENDAR, UNLIMITED
+from ecosim.engine.resources import CALENDAR, STRANDS, UNLIMITED
 from ecosim.scenario.tasks import Task
 from ecosim.scenario.world import Resource, World
 
@@ -83,7 +83,7 @@ class Landscape:
         sites = np.zeros(len(cells), SITE)
         sites["site_cell"], sites["site_resource"] = cells + self.site_y, self.site_resource
         self.stock, self.due, self.claim = sites["stock"], sites["due"], sites["claim"]
-        self.calendar = np.full((frames.threads, CALENDAR), -1, np.int32)
+        self.calendar = np.full((frames.threads, CALENDAR, STRANDS), -1, np.int32)
         self.terms: list[dict[str, Any]] = []
         """Each resource's, when the world last ran."""
         self.sites = np.bincount(self.site_resource, minlength=len(world.resources))

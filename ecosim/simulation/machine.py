@@ -28,7 +28,7 @@ class Machine:
     def __init__(self, threads: int, groups: int, seed: int) -> None:
         self.frames = Frames(threads, groups)
         self._arrivals = np.zeros(16, np.int64)
-        self._options = 0
+        self._allowed = 0, 0
         self._threads = 1
         self.frames.put(arrivals=self._arrivals, give_way=yielder(), seed=key(seed, "animals"), threads=1)
         self.frames.put(run_block=run_block.load().address)
@@ -51,11 +51,13 @@ class Machine:
                 ),
             )
 
-    def allow(self, behaviours: int) -> None:
-        if max(behaviours, NINE) > self._options:
-            self._options = max(behaviours, NINE)
+    def allow(self, behaviours: int, edges: int) -> None:
+        """Makes the scratch large enough for that many behaviours, and a network of that many edges."""
+        if (behaviours, edges) != self._allowed:
+            self._allowed = behaviours, edges
             for thread in range(self.frames.threads):
-                self.frames.put(on_thread=thread, z=_scratch(np.float32, self._options))
+                z, ties = _scratch(np.float32, max(behaviours, NINE)), np.empty(edges + 1, np.int64)
+                self.frames.put(on_thread=thread, z=z, ties=ties)
 
     def command(
         self, group: int, what: int, rows: np.ndarray, tick: int, value: int = 0, coming: bool = False

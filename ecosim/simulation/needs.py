@@ -1,16 +1,16 @@
 """What a run needs of the machine."""
 
 from collections.abc import Mapping
+from functools import cache
 from math import ceil, prod
 from typing import Any, NamedTuple
 
-import numpy as np
 import psutil
 
 from ecosim.engine import native
 from ecosim.engine.criteria import SCORES
 from ecosim.engine.frame import FIELDS
-from ecosim.engine.rules.passes import compile_rule
+from ecosim.engine.rules.variants import compile_rule
 from ecosim.errors import UserError
 from ecosim.scenario import Scenario, limits
 from ecosim.scenario.phases import Phase
@@ -55,7 +55,7 @@ def animal_shapes(scenario: Scenario, vocabulary: Vocabulary) -> dict[str, tuple
 
 
 def _bytes_of_animal(shapes: Mapping[str, tuple[int, ...]]) -> int:
-    sizes = {name: np.dtype(field.dtype).itemsize for name, field in FIELDS.items() if field.per_animal}
+    sizes = {name: field.itemsize for name, field in FIELDS.items() if field.per_animal}
     sizes = dict.fromkeys(shapes, 4) | sizes  # a rule's own arrays are in single precision
     return sum(size * prod(shapes.get(name, ())) for name, size in sizes.items())
 
@@ -105,8 +105,13 @@ def footprint(scenario: Scenario) -> Footprint:
     return Footprint(float(memory), float(rows * generations * ROW + animals * each * record.population))
 
 
+@cache
+def _machine_memory() -> int:
+    return psutil.virtual_memory().total
+
+
 def check_memory(scenario: Scenario) -> None:
-    needed, there = footprint(scenario).memory, psutil.virtual_memory().total
+    needed, there = footprint(scenario).memory, _machine_memory()
     if needed > there:
         raise scenario.error(
             ("groups",),

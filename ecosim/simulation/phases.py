@@ -149,13 +149,16 @@ def end(state: State, session: Session, last: bool = False) -> None:
         _resume(state)
     state.recorder.make_room(sum(animals.alive()))
     state.recorder.label(Label(state.generation, state.phase))
+    late = last and session.has_late_deaths(state.tick)
     # Observers go first, while their partners' last attempts still show.
     for group, rows in sorted(state.groups(), key=lambda item: plan.roles[item[0]] != OBSERVING):
         _check_finite(state, group)
+        if late:
+            state.command(group, commands.COUNT, rows, coming=True)
         state.command(group, commands.END, rows, stays)
         if not plan.phase.fitness:
             animals.excused[rows] += animals.energy[rows]
-    session.report_rest(state.tick, state.recorder, animals)
+    session.report_rest(state.tick, state.recorder, animals, late)
     state.close_session()
 
 

@@ -42,8 +42,8 @@ class Population(Animals):
         self.capacity = sum(self.rooms)
         self.vacant = np.zeros(self.capacity, np.int32)
         near = NINE * self.capacity + LANES
-        self.frames.put(vacant=self.vacant, near_standing=np.zeros(near, np.float32))
-        self.frames.put(**{name: np.zeros(near, np.int32) for name in ("near", "near_x", "near_y")})
+        self.frames.put(vacant=self.vacant, near_standing=np.empty(near, np.float32))
+        self.frames.put(**{name: np.empty(near, np.int32) for name in ("near", "near_x", "near_y")})
         for group, (start, room) in enumerate(zip(self.starts, self.rooms, strict=True)):
             self.frames.put(of=group, group=group, start=start, room=room)
 

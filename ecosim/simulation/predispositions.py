@@ -55,8 +55,10 @@ class Predispositions:
         axes, rules = MAY_DEPEND_ON[parameter], self.rules(parameter)
         matters = [any(getattr(rule, axis) is not None for rule in rules) for axis in axes]
         shape = [len(self.holds[axis]) for axis in axes]
-        default = self.slot(getattr(self.group.learner, parameter, 0))
-        slots = np.full(np.where(matters, shape, 1), default, np.int32)
+        slots = np.empty(
+            [n if mattering else 1 for n, mattering in zip(shape, matters, strict=True)], np.int32
+        )
+        slots.fill(self.slot(getattr(self.group.learner, parameter, 0)))
         for rule in rules:
             where = [self.matches(rule, axis) if matters[n] else [0] for n, axis in enumerate(axes)]
             slots[np.ix_(*where)] = self.slot(getattr(rule, parameter))

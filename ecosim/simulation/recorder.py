@@ -2,35 +2,34 @@
 
 import json
 from collections import Counter, defaultdict
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from ecosim.engine import recording as tally
 from ecosim.engine.frame import Frames
 from ecosim.engine.recording import HEAD, LOGS
+from ecosim.records import Sink
 from ecosim.scenario import Scenario
 
+from .batches import Batches
 from .rows import Label
-from .tables import SOURCES, Tables
-from .vocabulary import Situation, Vocabulary
+from .tables import SOURCES
+from .vocabulary import Numbering, Situation, Vocabulary
 
 FIRST_ROWS = 4096
-BUFFER = 500_000  # numbers that a log grows to hold, unless a tick needs more
+BUFFER = 1_000_000  # numbers that a log grows to hold, unless a tick needs more
+PENDING = 60_000  # rows of tallies that may wait
 LOG_NUMBER = {name: n for n, name in enumerate(LOGS)}
 TOTALS = ("steps", "moves", "attempts", "births", "deaths")
 SUMMED = (tally.MOVES, tally.ATTEMPTS, tally.WATCHED, tally.BIRTHS, tally.DEATHS)
 
 
-class Sink(Protocol):
-    def write(self, name: str, table: pa.Table) -> None: ...
-
-
 class Recorder:
     def __init__(self, scenario: Scenario, vocabulary: Vocabulary, frames: Frames, sink: Sink) -> None:
         self.scenario, self.vocabulary, self.frames, self.sink = scenario, vocabulary, frames, sink
-        self.tables = Tables(scenario, vocabulary)
+        self._texts: Numbering[str] = Numbering()
+        self._batches = Batches(scenario, vocabulary, self._texts)
         self.totals: Counter[str] = Counter()
         self.logs: dict[str, np.ndarray] = {}
         self.logged = np.zeros(len(LOGS), np.int64)
@@ -51,7 +50,7 @@ class Recorder:
             if self.logged.any():
                 self.flush()
             if self.vocabulary.sizes != self._sizes:
-                self.tables.follow_vocabulary()
+                self._batches = Batches(self.scenario, self.vocabulary, self._texts)
             self._animals, self._sizes = animals, self.vocabulary.sizes
             for name in LOGS:
                 self._allocate(name, FIRST_ROWS)
@@ -64,9 +63,8 @@ class Recorder:
             "animals": len(self.vocabulary.genes) + len(self.scenario.skills),
         }
         width = len(HEAD + LOGS[name]) + further.get(name, 0)
-        rows = (
-            max(2 * self._animals, min(rows, BUFFER // width)) | 1
-        )  # odd, so that columns miss each other in the cache
+        # An odd number, so that columns miss each other in the cache.
+        rows = max(2 * self._animals, min(rows, BUFFER // width)) | 1
         needed = name in self.usual or name == "attempts"  # which probes use
         self.logs[name] = np.empty((rows * needed, width), order="C" if name == "intervals" else "F")
 
@@ -82,23 +80,18 @@ class Recorder:
 
     def make_room(self, animals: int, every: int = 1, mortal: bool = True) -> int:
         """Makes room for at least one tick of this many animals, and says for how many ticks there is."""
-        logged, ticks = self.logged.tolist(), 2**62
-        for name in self._kept:
-            if mortal or name not in ("animals", "phases"):
-                each = (len(self.logs[name]) - logged[LOG_NUMBER[name]]) // max(1, animals)
-                ticks = min(ticks, max(each, (each - 2) * every) if name == "intervals" else each)
-        if ticks < 1 or self._pending_rows > BUFFER // 8:
+        filling = [name for name in self._kept if mortal or name not in ("animals", "phases")]
+        if self._pending_rows > PENDING or any(self._is_well_filled(name) for name in filling):
             self.flush()
-            # Fresh memory costs more than a short run does, so logs start small and grow with use.
-            for name in self._kept:
-                if (
-                    len(self.logs[name]) < 2 * logged[LOG_NUMBER[name]] + animals
-                    and self.logs[name].size < BUFFER * 0.9
-                ):
-                    self._allocate(name, 8 * len(self.logs[name]))
-            self.keep(set(self._kept))
-            return self.make_room(animals, every, mortal)
+        logged, ticks = self.logged.tolist(), 2**62
+        for name in filling:
+            each = (len(self.logs[name]) - logged[LOG_NUMBER[name]]) // max(1, animals)
+            ticks = min(ticks, max(each, (each - 2) * every) if name == "intervals" else each)
         return ticks
+
+    def _is_well_filled(self, name: str) -> bool:
+        """A log has two rows for every animal, so one that is at most half full has room for a tick."""
+        return 2 * self.logged.item(LOG_NUMBER[name]) > len(self.logs[name])
 
     def _add(self, name: str, *columns: Any) -> None:
         rows = np.empty((*np.broadcast(*columns).shape, 1 + len(columns)))
@@ -145,12 +138,21 @@ class Recorder:
     def add_variable(self, tick: int, name: str, value: Any) -> None:
         text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
         self._pending["variables"].append(
-            [(len(self.labels) - 1, tick, self.tables.texts[name], self.tables.texts[text])]
+            [(len(self.labels) - 1, tick, self._texts[name], self._texts[text])]
         )
         self._pending_rows += 20
 
     def latest(self, name: str) -> np.ndarray:
         return self.logs[name][: self.logged[LOG_NUMBER[name]]]
+
+    def _take(self, name: str) -> np.ndarray:
+        """A log's rows, to keep. Logs start small, since fresh memory costs more than a short run does."""
+        rows = self.latest(name)
+        if not self._is_well_filled(name):
+            return rows.copy("K")
+        self._allocate(name, 8 * len(self.logs[name]))
+        self.frames.put(**{f"{name}_log": self.logs[name][: None if name in self._kept else 0]})
+        return rows
 
     def discard(self) -> None:
         self.logged[:], self._pending_rows = 0, 0
@@ -161,10 +163,10 @@ class Recorder:
             self.label(last)
 
     def flush(self) -> None:
-        rows = {name: self.latest(name) for name in LOGS}
+        rows = {name: self._take(name) for name in LOGS}
         rows |= {name: np.concatenate(parts, dtype=float) for name, parts in self._pending.items()}
-        for name, table in self.tables.made_from(rows, self.labels, even_empty=not self._introduced):
-            self.sink.write(name, table)
+        for name, batch in self._batches.of(rows, self.labels, even_empty=not self._introduced):
+            self.sink.write(name, batch)
         if "summary" in rows:
             sums = dict(zip(SOURCES["summary"], rows["summary"].sum(axis=0), strict=True))
             self.totals.update({name: int(sums[name]) for name in TOTALS})

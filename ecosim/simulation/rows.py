@@ -56,23 +56,25 @@ class Rows:
             return Rows(self.numbers[which], self.names, self.labels)
         return Rows(self.numbers, self.names, self.labels, self.order[which])
 
+    @cached_property
     def in_order(self) -> "Rows":
         """By session, tick and animal, whichever thread or block logged first."""
-        if len(self) < 2:
-            return self
+        return Rows(self.numbers, self.names, self.labels, self._sorted() if len(self) > 1 else None)
+
+    def _sorted(self) -> np.ndarray | None:
         keys = [self._sessions, self.whole("tick"), self.whole("animal"), np.arange(len(self))]
         keys = [key - key.min() for key in keys]
         widths = [int(key.max()).bit_length() for key in keys]
         if sum(widths) > 63:
-            return Rows(self.numbers, self.names, self.labels, np.lexsort(keys[::-1]))
+            return np.lexsort(keys[::-1])
         packed = keys[0]  # sorting numbers is several times quicker than sorting by them
         for key, width in zip(keys[1:], widths[1:], strict=True):
             packed <<= width
             packed |= key
         if (packed[1:] > packed[:-1]).all():
-            return self
+            return None
         packed.sort()
-        return Rows(self.numbers, self.names, self.labels, packed & ((1 << widths[-1]) - 1))
+        return packed & ((1 << widths[-1]) - 1)
 
 
 def whole(numbers: np.ndarray, missing: np.ndarray | None = None) -> pa.Array:
@@ -83,7 +85,7 @@ def whole(numbers: np.ndarray, missing: np.ndarray | None = None) -> pa.Array:
 
 
 def real(numbers: np.ndarray) -> pa.Array:
-    """A copy, since logs are written over. NaN becomes a null."""
+    """NaN becomes a null. It is a copy, so that the log can be freed."""
     missing = np.isnan(numbers)
     return pa.array(np.require(numbers, requirements=["C", "O"]), mask=missing if missing.any() else None)
 

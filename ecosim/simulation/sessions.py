@@ -76,11 +76,19 @@ class Session:
                 self.tallies[:], self.choices[:], self.harvest[:] = 0, 0, 0
                 self.frames.put(first_interval=self.first)
 
-    def report_rest(self, tick: int, recorder: Recorder, population: Population) -> None:
+    def report_rest(self, tick: int, recorder: Recorder, population: Population, late: bool) -> None:
         if self.by_attempts:
             self._report_attempts(recorder, population)
         else:
-            self._report_ticks(max(1, ceil((tick - self.began) / self.every)), tick, recorder)
+            self._report_ticks(self._intervals(tick) + late, tick, recorder)
+
+    def _intervals(self, tick: int) -> int:
+        return max(1, ceil((tick - self.began) / self.every))
+
+    def has_late_deaths(self, tick: int) -> bool:
+        """Whether Python has removed animals since the last interval ended. They need one of no length."""
+        row = self._intervals(tick) - self.first
+        return not self.by_attempts and bool(self.tallies[:, :, row, tally.DEATHS].any())
 
     def _report_attempts(self, recorder: Recorder, population: Population) -> None:
         counts = self.tallies.sum(axis=0)

@@ -13,6 +13,7 @@ from ecosim.engine.frame import ACTIVE, NEXT_ID
 from ecosim.engine.life import SURVIVES
 from ecosim.engine.ticks import GROW, STAGES
 from ecosim.errors import UserError
+from ecosim.records import Sink
 from ecosim.scenario import Scenario
 from ecosim.scenario.phases import Phase
 
@@ -22,7 +23,6 @@ from .generations import turn
 from .legacy import saved_population
 from .needs import check_memory
 from .plans import length
-from .recorder import Sink
 from .rows import Label
 from .sessions import Session
 from .state import State

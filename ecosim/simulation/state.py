@@ -9,8 +9,9 @@ from ecosim.engine import commands
 from ecosim.engine.frame import ACTIVE, HOLDING, LAST_ACTIVE, TO_SAMPLE
 from ecosim.engine.life import CAUSES
 from ecosim.engine.recording import HEAD, LOGS
-from ecosim.engine.rules.passes import compile_rule
+from ecosim.engine.rules.variants import compile_rule
 from ecosim.engine.ticks import CHOOSE, WHOLE_TICK
+from ecosim.records import Sink
 from ecosim.scenario import Scenario
 
 from .chance import stream
@@ -20,7 +21,7 @@ from .needs import animal_shapes, check_growth
 from .networks import first_nodes
 from .origins import saved_elements
 from .population import Population
-from .recorder import Recorder, Sink
+from .recorder import Recorder
 from .sessions import Session
 from .settings import Setting, Settings
 from .variables import Variables
@@ -83,7 +84,8 @@ class State:
 
     def bind(self) -> None:
         self._bound = setting = self.setting
-        self.machine.allow(len(self.vocabulary.behaviours))
+        edges = max(len(description.fields["edge_node"]) for description in setting.descriptions)
+        self.machine.allow(len(self.vocabulary.behaviours), edges)
         self.recorder.fit(self.population.capacity)
         self.frames.put(**setting.tables.fields)
         if self.population.remaining.any():  # a long behaviour ends in its time, even if none is long now

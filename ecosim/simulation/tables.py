@@ -1,7 +1,5 @@
 """The columns of each table that users get."""
 
-from collections.abc import Callable, Iterator, Mapping
-
 import numpy as np
 import pyarrow as pa
 
@@ -11,12 +9,10 @@ from ecosim.engine.recording import HEAD, LOGS
 from ecosim.scenario import Scenario
 from ecosim.scenario.tasks import CUT_OFF
 
-from .descriptions import rule_of
 from .origins import passed_through
 from .rows import Label, Names, Rows, real, repeated, whole
 from .vocabulary import Numbering, Vocabulary
 
-BATCH = 1_000_000
 ELDERS = "elders"  # the phase in which the young watch them
 COUNTS = ("alive", "active", "steps", "moves", "attempts", "watched", "births", "deaths")
 TIMES = ("session", "group", "tick", "interval", "attempt")
@@ -26,11 +22,6 @@ SOURCES = {name: HEAD + columns for name, columns in LOGS.items()} | {
     "resources": ("session", "tick", "interval", "resource", "stock", "grown", "used", "lost"),
     "variables": ("session", "tick", "variable", "value"),
 }
-MADE_FROM = {
-    "values": "intervals",
-    "tracks": "intervals",
-    "probes": "attempts",
-}  # others have a source of their name
 Columns = dict[str, pa.Array]
 
 
@@ -49,11 +40,16 @@ def tables_of(scenario: Scenario) -> list[str]:
 class Tables:
     """Has a method for each table."""
 
-    def __init__(self, scenario: Scenario, vocabulary: Vocabulary) -> None:
-        self.scenario, self.vocabulary = scenario, vocabulary
-        self.written = tables_of(scenario)
-        self.texts: Numbering[str] = Numbering()
-        """Variables' names and values."""
+    def __init__(
+        self, scenario: Scenario, vocabulary: Vocabulary, texts: Numbering[str], has_w: list[bool]
+    ) -> None:
+        """`texts` numbers the names and values of variables, and `has_w` is by group."""
+        self.scenario, self.vocabulary, self._texts, self._has_w = (
+            scenario,
+            vocabulary,
+            texts,
+            np.array(has_w),
+        )
         groups = scenario.groups.values()
         has_elders = any(group.social.watch == ELDERS for group in groups)
         self._group, self._cause = Names(scenario.groups), Names(CAUSES)
@@ -61,35 +57,14 @@ class Tables:
         self._in_lab = np.array([phase.task is not None for phase in scenario.phases] + [True])
         self._shrinks = any(group.learner.shrink or group.learner.shrink_rate for group in groups)
         self._founders = passed_through(scenario)
-        self.follow_vocabulary()
-
-    def follow_vocabulary(self) -> None:
-        names = self.vocabulary
-        states = list(names.situations)[FIRST_STATE:]
+        states = list(vocabulary.situations)[FIRST_STATE:]
         situations = states[:1] * FIRST_STATE + states  # the first numbers are no state's, and need no name
         self._task = Names(situation.task for situation in situations)
         self._state = Names(situation.state for situation in situations)
         self._end = Names([CUT_OFF] * FIRST_STATE + [situation.state for situation in states])
-        self._element = Names(list(map(str, names.elements)) or ["nothing"])
-        self._behaviour = Names(names.behaviours)
-        self._weights = names.sizes[1:]
-
-    def made_from(
-        self, numbers: Mapping[str, np.ndarray], labels: list[Label], even_empty: bool
-    ) -> Iterator[tuple[str, pa.Table]]:
-        sessions = np.array(labels, np.int64).reshape(-1, len(Label._fields))
-        for name in self.written:
-            source = MADE_FROM.get(name, name)
-            if not (even_empty or len(numbers.get(source, ()))):
-                continue
-            rows = Rows(numbers.get(source, np.zeros((0, len(SOURCES[source])))), SOURCES[source], sessions)
-            rows = rows.in_order() if source in LOGS else rows
-            if source == "attempts":
-                rows = rows.only((rows.label("after") >= 0) == (name == "probes"))
-            batch = max(1, BATCH // (self._weights[0] * self._weights[1])) if name == "values" else BATCH
-            make: Callable[[Rows], Columns] = getattr(self, name)
-            for first in range(0, max(len(rows), even_empty), batch):
-                yield name, pa.table(make(rows.only(slice(first, first + batch))))
+        self._element = Names(list(map(str, vocabulary.elements)) or ["nothing"])
+        self._behaviour = Names(vocabulary.behaviours)
+        self._weights = vocabulary.sizes[1:]
 
     def summary(self, rows: Rows) -> Columns:
         counts = {name: whole(rows[name]) for name in COUNTS}
@@ -121,8 +96,7 @@ class Tables:
     def values(self, rows: Rows) -> Columns:
         elements, behaviours = self._weights
         weights = rows.further().reshape(len(rows), elements, 1 + behaviours)
-        has_w = np.array([rule_of(self.scenario, group).has_w for group in self.scenario.groups])
-        w = np.where(has_w[rows.whole("group"), None], weights[:, :, 0], np.nan)
+        w = np.where(self._has_w[rows.whole("group"), None], weights[:, :, 0], np.nan)
         element, behaviour = np.indices(self._weights).reshape(2, -1)
         own = self._when(rows, "animal", "attempt")
         columns = {name: repeated(column, elements * behaviours) for name, column in own.items()} | {
@@ -174,7 +148,7 @@ class Tables:
         }
 
     def variables(self, rows: Rows) -> Columns:
-        texts = np.array(list(self.texts), object)
+        texts = np.array(list(self._texts), object)
         words = {name: pa.array(texts[rows.whole(name)], pa.string()) for name in ("variable", "value")}
         return self._when(rows) | {name: column.dictionary_encode() for name, column in words.items()}
 

@@ -1,6 +1,7 @@
 """Numbers for names. None changes its meaning, so what was learned outlasts changes to the tasks."""
 
 from collections.abc import Hashable, Iterable
+from copy import copy
 from typing import Any, NamedTuple
 
 from ecosim.engine.frame import FIRST_STATE
@@ -83,6 +84,11 @@ class Vocabulary:
     def sizes(self) -> tuple[int, int, int]:
         """The numbers of situations, elements (at least one) and behaviours."""
         return len(self.situations), max(1, len(self.elements)), len(self.behaviours)
+
+    def copy(self) -> "Vocabulary":
+        other = copy(self)
+        other.load(self.saved())
+        return other
 
     def saved(self) -> dict[str, Any]:
         return {

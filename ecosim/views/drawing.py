@@ -5,11 +5,11 @@ from math import ceil, sqrt
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 from matplotlib.colors import to_hex, to_rgb
 from PIL import Image, ImageDraw
 
 from ecosim.model import Ecosystem
+from ecosim.records import Batch
 from ecosim.scenario import Scenario, load
 from ecosim.simulation.scenes import Scene
 
@@ -25,7 +25,7 @@ STOCKED, EMPTIED = 0.42, 0.13  # the strength of a resource's colour
 class Nowhere:
     """A sink for tables that nobody will read."""
 
-    def write(self, name: str, table: pa.Table) -> None:
+    def write(self, name: str, batch: Batch) -> None:
         pass
 
 

@@ -57,5 +57,5 @@ def test_a_mutation_bounces_between_the_ends(value, low, width):
 @pytest.mark.parametrize("largest", [50, 2**40])
 def test_rows_come_in_order_of_session_tick_and_animal(largest):
     log = np.random.default_rng(0).integers(largest, size=(500, 3)).astype(float)
-    rows = Rows(log, ("session", "tick", "animal"), np.zeros(0)).in_order()
+    rows = Rows(log, ("session", "tick", "animal"), np.zeros(0)).in_order
     assert list(zip(rows["session"], rows["tick"], rows["animal"], strict=True)) == sorted(map(tuple, log))

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import ecosim
-from ecosim.simulation import phases
+from ecosim.simulation import batches, phases
 
 TASK = {"entry": "food", "states": {"food": {"next": {"eat": "fed", "drop": "food"}}, "fed": {"payoff": 1}}}
 
@@ -93,3 +93,25 @@ def test_a_state_may_be_called_same_unless_a_leftover_could_mean_it():
     assert list(zip(attempts.entry, attempts.end, strict=True)) == [("same", "fed")] * 15
     with pytest.raises(ecosim.ScenarioError, match="could mean"):
         ecosim.load(matching, set={"tasks.meal.states.fed.leaves": "same"})
+
+
+@pytest.mark.parametrize("world", [None, {"size": [9, 9]}])
+@pytest.mark.parametrize("tick", [0, 9, 10, 20])
+def test_a_removal_just_before_the_run_is_stopped_is_in_the_summary(world, tick):
+    phase = {"name": "life", "ticks": 50} | ({} if world else {"task": "meal"})
+    model = ecosim.Ecosystem(scenario({"count": 5}, phase, world=world, record={"every": 10}))
+    model.advance(tick)
+    model.animal(2).remove()
+    results = model.results()
+    last = results.summary.iloc[-1]
+    assert results.summary.deaths.sum() == results.info["counts"]["deaths"] == 1
+    assert (last.tick, last.alive, last.energy) == (tick, 4, pytest.approx(model.mean_energy))
+
+
+def test_the_length_of_each_table_is_known_before_it_is_made(monkeypatch):
+    monkeypatch.setattr(batches, "MOST_ROWS", 77)
+    phase = {"task": "meal", "attempts": 30, "probe": {"task": "meal", "every": 10}}
+    results = ecosim.run(scenario({"count": 20}, phase, record={"tables": ["steps", "attempts", "values"]}))
+    lengths = {name: results.rows(name) for name in results.tables}
+    assert lengths == {name: len(getattr(results, name)) for name in results.tables}
+    assert lengths["values"] == 20 * 30 * 2

@@ -1,4 +1,5 @@
 import json
+import sys
 import tracemalloc
 
 import duckdb
@@ -11,8 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ecosim.errors import UserError
-from ecosim.records import FolderSink, MemorySink, RunFolder, read, streaming
+from ecosim.records import Batch, FolderSink, MemorySink, RunFolder, read, streaming
 from ecosim.records.info import describe
+from ecosim.records.spools import ParquetSpool
 from ecosim.scenario import load
 from tests.records.support import LAB, assert_same_tables
 
@@ -38,7 +40,7 @@ def written(path, format, batches, pauses=True):
     sink = FolderSink(RunFolder(path), format)
     with sink.folder.started(describe(SCENARIO) | {"format": format}, {}) as info, sink.opened():
         for table in batches:
-            sink.write("steps", table)
+            sink.write("steps", Batch.of(table))
             if pauses:
                 sink.pause()
         sink.finish(info | DONE)
@@ -57,11 +59,35 @@ def growing_batches(draw):
 def test_memory_parquet_and_csv_give_the_same_frames(tmp_path_factory, batches, pauses):
     memory = MemorySink()
     for table in batches:
-        memory.write("steps", table)
+        memory.write("steps", Batch.of(table))
     for format in ("parquet", "csv"):
         results = written(tmp_path_factory.mktemp("run"), format, batches, pauses)
         assert_same_tables(results, memory.results(SCENARIO, DONE))
         pd.testing.assert_frame_equal(pd.concat(results.batches("steps"), ignore_index=True), results.steps)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there the other tests cover it")
+def test_stretches_follow_each_other_where_the_system_does_not_append(tmp_path, monkeypatch):
+    import fcntl
+
+    writer = ParquetSpool._writer
+
+    def as_on_windows(self, file, schema):
+        fcntl.fcntl(file.fileno(), fcntl.F_SETFL, 0)
+        return writer(self, file, schema)
+
+    monkeypatch.setattr(ParquetSpool, "_writer", as_on_windows)
+    results = written(tmp_path, "parquet", [batch(["a", "b", "c"], [code, 0]) for code in range(3)])
+    assert list(results.steps.id) == [0, 0, 1, 0, 2, 0]
+
+
+def test_a_batch_is_made_once_and_only_when_read():
+    made, sink = [], MemorySink()
+    sink.write("steps", Batch(2, lambda: made.append(1) or batch(["a"], [0, 0])))
+    results = sink.results(SCENARIO, DONE)
+    assert (results.rows("steps"), made) == (2, [])
+    assert len(results.steps) == len(next(results.batches("steps"))) == 2
+    assert made == [1]
 
 
 def test_stretches_make_one_file_that_pandas_and_duckdb_read(tmp_path):
@@ -95,7 +121,7 @@ def test_a_table_that_was_not_recorded_says_how_to_record_it(tmp_path):
 
 def test_names_stay_text_in_a_notebook():
     sink = MemorySink()
-    sink.write("animals", pa.table({"<img src=x>": [1]}))
+    sink.write("animals", Batch.of(pa.table({"<img src=x>": [1]})))
     page = sink.results(load(LAB | {"name": "<script>"}), DONE)._repr_html_()
     assert "<script>" not in page and "&lt;script&gt;" in page
     assert "<img" not in page and "&lt;img" in page

@@ -1,6 +1,7 @@
 """The speed tricks. Nothing here knows about animals, and nothing outside needs to know LLVM."""
 
 from .compiling import callback, compile_callback, entry, warm_up
+from .digests import digest_of
 from .fragments import inline, outlined
 from .frames import Field, FrameType
 from .loops import few
@@ -16,6 +17,7 @@ __all__ = [
     "callback",
     "clear_row",
     "compile_callback",
+    "digest_of",
     "entry",
     "exp",
     "few",

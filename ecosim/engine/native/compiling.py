@@ -6,24 +6,19 @@ import sys
 import types
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numba
 from numba.core import event
+from numba.core.registry import cpu_target
 
+from .digests import engine_digest
 from .fragments import OPTIONS
 
 _entries: list["Entry"] = []
 
 # Numba's cache files a function from `runpy` or `exec` under this module, and imports it to read that back.
 sys.modules.setdefault("<dynamic>", types.ModuleType("<dynamic>"))
-
-
-@cache
-def _engine_digest() -> bytes:
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
-    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).digest()
 
 
 class _Announcer(event.Listener):
@@ -43,7 +38,14 @@ def _announce() -> None:
 
 def _compile(function: Any, signature: Any, compiler: Any, identity: str, names: dict[str, Any]) -> Any:
     # Numba's cache notices edits only to the function's own file, so the name vouches for all the rest.
-    digest = hashlib.sha256(_engine_digest() + f"{identity}{numba.config.BOUNDSCHECK}".encode()).hexdigest()
+    # It names the processor too: unlike machines that share a disk could otherwise take the same file.
+    vouched = (
+        engine_digest(),
+        identity,
+        numba.config.BOUNDSCHECK,
+        cpu_target.target_context.codegen().magic_tuple(),
+    )
+    digest = hashlib.sha256(repr(vouched).encode()).hexdigest()
     copy = types.FunctionType(function.__code__, function.__globals__ | names, function.__name__)
     copy.__qualname__ = f"{function.__name__}_{digest[:16]}"
     with event.install_listener("numba:run_pass", _Announcer()):

@@ -10,6 +10,7 @@ import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -46,17 +47,25 @@ class Field:
     def size(self) -> int:
         return 1 + 2 * self.ndim
 
-    def words(self, value: Any) -> Any:
+    @cached_property
+    def itemsize(self) -> int:
+        return np.dtype(self.dtype).itemsize
+
+    @cached_property
+    def packing(self) -> Struct:
+        return Struct(f"{self.size}q")
+
+    def words(self, value: Any) -> tuple[int, ...]:
         """What the frame holds for this value."""
         if not self.ndim:
-            return value
-        strides = [stride // value.itemsize for stride in value.strides]
-        axis = self.contiguous
-        scattered = axis is not None and value.size and value.shape[axis] > 1 and strides[axis] != 1
-        uneven = self.pitch is not None and len(value) > 1 and strides[0] != self.pitch
-        if value.dtype != self.dtype or value.ndim != self.ndim or scattered or uneven:
+            return (int(value),)
+        axis, shape, itemsize = self.contiguous, value.shape, self.itemsize
+        strides = [stride // itemsize for stride in value.strides]
+        scattered = axis is not None and strides[axis] != 1 and value.size and shape[axis] > 1
+        uneven = self.pitch is not None and shape[0] > 1 and strides[0] != self.pitch
+        if value.dtype != self.dtype or len(shape) != self.ndim or scattered or uneven:
             raise TypeError(f"{value.dtype} array with strides {strides} does not fit {self}")
-        return (value.ctypes.data, *value.shape, *strides)
+        return (value.ctypes.data, *shape, *strides)
 
 
 class FrameType(types.Type):

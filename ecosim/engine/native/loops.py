@@ -22,7 +22,9 @@ class FewType(types.SimpleIteratorType):
 @register_model(FewType)
 class _Model(models.StructModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, [("next", types.EphemeralPointer(types.int64)), ("stop", types.int64)])
+        super().__init__(
+            manager, kind, [("next", types.EphemeralPointer(types.int64)), ("stop", types.int64)]
+        )
 
 
 @intrinsic

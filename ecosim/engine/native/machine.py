@@ -2,6 +2,7 @@
 
 import ctypes
 import sys
+from functools import cache
 from typing import Any
 
 from llvmlite import ir
@@ -61,7 +62,8 @@ def clear_row(typing: Any, frame: Any, row: Any) -> Any:
         for array in (ArrayType(frame, name) for name, field in frame.fields.items() if field.per_animal):
             items = stride(builder, array, args[0], 0) if array.field.ndim > 1 else WORD(1)
             place = locate(context, builder, array, args[0], types.int64, args[1])
-            cgutils.memset(builder, place, builder.mul(items, WORD(array.stored.bitwidth // 8)), 0)
+            with builder.if_then(builder.icmp_signed(">", items, WORD(0))):
+                cgutils.memset(builder, place, builder.mul(items, WORD(array.field.itemsize)), 0)
         return context.get_dummy_value()
 
     return types.none(frame, types.int64), build
@@ -95,6 +97,7 @@ def prefetch(typing: Any, array: Any, index: Any) -> Any:
     return types.none(array, index), build
 
 
+@cache
 def yielder() -> int:
     """The address of the system's function for giving up the core."""
     if sys.platform == "win32":

@@ -6,7 +6,6 @@ from importlib.metadata import entry_points
 from ..frame import FIELDS
 from . import chaining, others
 from .logistic import LOGISTIC
-from .passes import rule_fields
 from .rule import Rule
 
 BUILT_IN = [
@@ -31,7 +30,7 @@ def register(rule: Rule) -> Rule:
     """Lets scenarios name the rule. Registering a name again replaces it, unless it is built in."""
     if any(rule.name == other.name for other in BUILT_IN):
         raise ValueError(f"the rule {rule.name!r} is built in; give yours another name")
-    if taken := sorted(rule_fields(rule).keys() & FIELDS.keys()):
+    if taken := sorted(rule.fields.keys() & FIELDS.keys()):
         raise ValueError(f"the rule {rule.name!r} uses names that belong to the engine: {', '.join(taken)}")
     if strays := sorted(rule.ranges.keys() - rule.parameters.keys()):
         raise ValueError(f"the rule {rule.name!r} has a range, but no parameter, for: {', '.join(strays)}")

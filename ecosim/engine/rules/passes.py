@@ -4,24 +4,16 @@ These are compiled once for each rule and variant, apart from the rest of the en
 through `ask`. So groups can follow different rules, and a new rule compiles in a few seconds.
 """
 
-import hashlib
-import inspect
-from collections.abc import Mapping
-from dataclasses import replace
-from functools import cache
-from pathlib import Path
-from types import FunctionType
 from typing import Any
 
 import numpy as np
 
-from ..frame import FIELDS, FIRST_STATE, NOTHING, Frame, open_frame
-from ..grid import NINE, seen
-from ..native import Field, FrameType, call, clear_row, compile_callback, few, inline, prefetch
+from ..frame import FIRST_STATE, Frame, open_frame
+from ..grid import NINE, an_item, seen
+from ..native import call, clear_row, few, inline, prefetch
 from ..softmax import BARRED
 from ..traits import available, maturity, option, reinforcement, trait, unless_repeated
 from .chaining import Step, learn, prefer, value, watch, worth
-from .rule import Rule
 from .rule import start_blank as start
 from .rule import value_error as error
 
@@ -29,7 +21,6 @@ F = np.float32
 LINE = 16  # weights in a line of the cache
 CHOICES, DEMONSTRATIONS, CELLS, ERRORS, LEARN, WATCH, CLEAR, START = range(8)
 ALL, BETTER, SUCCESSES = range(3)  # which steps teach
-FUNCTIONS = ("prefer", "worth", "value", "error", "learn", "watch", "start")
 
 
 @inline
@@ -38,7 +29,7 @@ def ask(s: Frame, what: int, n: int) -> None:
     call(s.rule, s.address, what, n, 0)
 
 
-def _dispatch(address: int, what: int, n: int, unused: int) -> int:
+def dispatch(address: int, what: int, n: int, unused: int) -> int:
     s = open_frame(address)
     if what == CHOICES:
         for k in range(n if s.in_world or s.behaviours >= LINE else 0):
@@ -53,6 +44,8 @@ def _dispatch(address: int, what: int, n: int, unused: int) -> int:
         for k in range(n):
             _weigh(s, s.listed[k], s.state[s.demonstrator[k]], k)
     elif what == CELLS:
+        for k in range(0 if s.cheap_worth else n):
+            _fetch(s, s.free[s.listed[k]], an_item(s, s.listed[k]))
         for k in range(n):
             _weigh_cells(s, s.free[s.listed[k]], s.listed[k])
     elif what == LEARN:
@@ -101,7 +94,8 @@ def _prospect(s: Frame, a: int, state: int) -> Any:
 
 def _weigh_cells(s: Frame, a: int, lane: int) -> None:
     own_beta = trait(s, a, s.beta) + maturity(s, a)
-    known, prospect = NOTHING, F(0)
+    known = an_item(s, lane)  # mostly the only kind in sight
+    prospect = _prospect(s, a, known)
     for way in range(NINE):
         item = seen(s, way, lane)
         if s.cheap_worth or (item >= FIRST_STATE and item != known):
@@ -131,55 +125,4 @@ def _watch(s: Frame, a: int, lane: int) -> None:
         watch(s, step, lane)
 
 
-def rule_fields(rule: Rule) -> dict[str, Field]:
-    arrays = {name: Field("float32", 1 + len(axes), per_animal=True) for name, axes in rule.arrays.items()}
-    return arrays | dict.fromkeys(rule.parameters, Field()) | dict(rule.tables)
-
-
-@cache
-def _source_digest(rule: Rule) -> str:
-    """Covers the files that define the rule's functions, and the functions and numbers that those name."""
-    digest, seen = hashlib.sha256(), set()
-    waiting: list[Any] = [getattr(rule, name) for name in FUNCTIONS]
-    while waiting:
-        part = waiting.pop()
-        part = getattr(part, "py_func", part)
-        if isinstance(part, np.ndarray):
-            digest.update(part.tobytes())
-        elif isinstance(part, int | float | tuple | np.generic):
-            digest.update(repr(part).encode())
-        elif isinstance(part, FunctionType) and part not in seen:
-            seen.add(part)
-            digest.update(f"{part.__module__}.{part.__qualname__}".encode())
-            if not Path(part.__code__.co_filename).is_relative_to(Path(__file__).parents[1]):
-                code, names = part.__code__, inspect.getclosurevars(part)
-                digest.update(
-                    code.co_code + repr((code.co_consts, code.co_names, part.__defaults__)).encode()
-                )
-                named = [*names.nonlocals.values(), *names.globals.values()]
-                modules = filter(inspect.ismodule, named)
-                waiting += named + [vars(module).get(name) for module in modules for name in code.co_names]
-    return digest.hexdigest()
-
-
-@cache
-def _compile(rule: Rule, variant: tuple[tuple[str, int], ...]) -> tuple[FrameType, Any]:
-    fixed = dict(variant)
-    fields = FIELDS | rule_fields(rule)
-    fields["v"] = replace(fields["v"], contiguous=1 if fixed["dense"] else 2)
-    fields |= {name: replace(fields[name], pitch=fixed["width"] or None) for name in ("element", "intensity")}
-    identity = repr((_source_digest(rule), variant, rule_fields(rule)))
-    layout = FrameType(f"Frame_{hashlib.sha256(identity.encode()).hexdigest()[:16]}", fields, fixed)
-    # Copy this file's functions into a namespace in which the rule's own stand in for chaining's.
-    names = globals() | {name: getattr(rule, name) for name in FUNCTIONS}
-    names["open_frame"] = layout.opener()
-    for function in (_fetch, _weigh_options, _weigh, _prospect, _weigh_cells, _perceive, _learn, _watch):
-        names[function.__name__] = inline(FunctionType(function.__code__, names))
-    return layout, compile_callback(_dispatch, identity, names)
-
-
-def compile_rule(rule: Rule, variant: Mapping[str, int]) -> tuple[FrameType, int]:
-    """The layout of a frame with the rule's own fields, and the address that `ask` calls."""
-    cheap = bool(variant["width"]) and rule.worth is worth
-    layout, compiled = _compile(rule, tuple({**variant, "cheap_worth": cheap}.items()))
-    return layout, compiled.address
+PARTS = (_fetch, _weigh_options, _weigh, _prospect, _weigh_cells, _perceive, _learn, _watch)

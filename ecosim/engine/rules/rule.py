@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 from ..chance import WATCHING, bits, mix, uniform
 from ..frame import Frame
-from ..native import Field, inline
+from ..native import Field, digest_of, inline
 from . import chaining
+
+FUNCTIONS = ("prefer", "worth", "value", "error", "learn", "watch", "start")
 
 
 class RuleFrame(Frame):
@@ -62,3 +65,20 @@ class Rule:
     """For a built-in rule: further fields, which the group's description fills."""
     has_w: bool = True
     """Whether `w` means anything under this rule."""
+
+    @property
+    def functions(self) -> dict[str, Callable[..., Any]]:
+        return {name: getattr(self, name) for name in FUNCTIONS}
+
+    @property
+    def fields(self) -> dict[str, Field]:
+        """What it adds to a frame."""
+        arrays = {
+            name: Field("float32", 1 + len(axes), per_animal=True) for name, axes in self.arrays.items()
+        }
+        return arrays | dict.fromkeys(self.parameters, Field()) | dict(self.tables)
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes with any edit to its functions, or to what they name."""
+        return digest_of(self.functions.values())

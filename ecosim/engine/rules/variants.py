@@ -1,0 +1,35 @@
+"""Compiles the passes for one rule and variant."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+from types import FunctionType
+from typing import Any
+
+from ..frame import FIELDS
+from ..native import FrameType, compile_callback, inline
+from . import chaining, passes
+from .rule import Rule
+
+
+@cache
+def _compile(rule: Rule, variant: tuple[tuple[str, int], ...]) -> tuple[FrameType, Any]:
+    fixed = dict(variant)
+    fields = FIELDS | rule.fields
+    fields["v"] = replace(fields["v"], contiguous=1 if fixed["dense"] else 2)
+    fields |= {name: replace(fields[name], pitch=fixed["width"] or None) for name in ("element", "intensity")}
+    identity = repr((rule.digest, variant, rule.fields))
+    layout = FrameType(f"Frame_{hashlib.sha256(identity.encode()).hexdigest()[:16]}", fields, fixed)
+    # Copy the passes into a namespace in which the rule's own functions stand in for chaining's.
+    names = vars(passes) | rule.functions | {"open_frame": layout.opener()}
+    for function in passes.PARTS:
+        names[function.__name__] = inline(FunctionType(function.__code__, names))
+    return layout, compile_callback(passes.dispatch, identity, names)
+
+
+def compile_rule(rule: Rule, variant: Mapping[str, int]) -> tuple[FrameType, int]:
+    """The layout of a frame with the rule's own fields, and the address that `ask` calls."""
+    cheap = bool(variant["width"]) and rule.worth is chaining.worth
+    layout, compiled = _compile(rule, tuple({**variant, "cheap_worth": cheap}.items()))
+    return layout, compiled.address
