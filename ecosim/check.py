@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from math import expm1, inf
 
-import networkx as nx
 import psutil
 from rich.filesize import decimal
 
@@ -22,6 +21,8 @@ from ecosim.simulation import footprint, verify
 
 HARDLY_EVER = 0.1  # the share of animals that find the reward
 
+type Stage = tuple[Phase, Scenario]
+
 
 def check(scenario: Scenario) -> list[str]:
     """Lines that describe a scenario, warn of likely mistakes, and say what it needs.
@@ -32,9 +33,6 @@ def check(scenario: Scenario) -> list[str]:
     stages = list(_stages(scenario))
     warnings = [*scenario.idle_keys(), *_unreachable(stages), *_hopeless(stages), *_not_drift(scenario)]
     return [*_description(scenario), *(f"Warning: {line}" for line in warnings), *_needs(scenario)]
-
-
-type Stage = tuple[Phase, Scenario]
 
 
 def _not_drift(scenario: Scenario) -> Iterator[str]:
@@ -75,8 +73,7 @@ def _description(scenario: Scenario) -> Iterator[str]:
 
 
 def _length(phase: Phase) -> str:
-    length = phase.length
-    return f"{'up to ' * bool(phase.until)}{length} in the {'lab' if phase.task else 'world'}"
+    return f"{'up to ' * bool(phase.until)}{phase.length} in the {'lab' if phase.task else 'world'}"
 
 
 def _count(number: int, thing: str) -> str:
@@ -85,30 +82,23 @@ def _count(number: int, thing: str) -> str:
 
 def _unreachable(stages: list[Stage]) -> Iterator[str]:
     """States that no phase can reach. One that a later phase opens up is no mistake."""
-    unreached: dict[str, dict[str, bool]] = {}
-    seen: set[int] = set()
+    entries: dict[int, set[str]] = defaultdict(set)
+    forms: dict[int, tuple[str, Task]] = {}
     for _, scenario in stages:
         for name, task in scenario.tasks.items():
-            if id(task) not in seen:
-                seen.add(id(task))
-                reached, states = _reached(task), unreached.setdefault(name, {})
-                states |= {state: states.get(state, True) and state not in reached for state in task.states}
+            entries[id(task.states)].update(task.entry)
+            forms[id(task.states)] = name, task
+    reached: dict[str, dict[str, bool]] = defaultdict(dict)
+    for key, (name, task) in forms.items():
+        reached[name] = dict.fromkeys(task.states, False) | reached[name]
+        reached[name] |= dict.fromkeys(task.reached(entries[key]), True)
     scenario = stages[0][1]
     changing = " with the variables' first values" * bool(scenario.variables)
-    for name, states in unreached.items():
+    for name, states in reached.items():
         if "chain" in scenario.source["tasks"].get(name, ()):
             states.pop(FAILED, None)  # the shorthand makes it, needed or not
-        if lost := [state for state in states if states[state]]:
+        if lost := [state for state in states if not states[state]]:
             yield f"in the task `{name}`, nothing leads to {listed(lost)}{changing}."
-
-
-def _reached(task: Task) -> set[str]:
-    graph = nx.DiGraph()
-    graph.add_edges_from((..., state) for state, chance in task.entry.items() if chance > 0)
-    for name, state in task.states.items():
-        for targets in (*state.next.values(), state.leaves):
-            graph.add_edges_from((name, target) for target, chance in targets.items() if chance > 0)
-    return nx.descendants(graph, ...)
 
 
 def _hopeless(stages: list[Stage]) -> Iterator[str]:

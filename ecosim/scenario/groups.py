@@ -221,7 +221,8 @@ class Origin(Tabled):
     """Where founders come from."""
 
     file: Name | None = None
-    """A table with any of `name`, `x`, `y`, `age`, `energy` and genes. Other columns pass through."""
+    """A table with any of `name`, `x`, `y`, `age`, `energy` and genes.
+    Other columns pass through, named in lower case."""
     run: Name | None = None
     """The folder of an earlier run."""
     group: Name | None = None

@@ -16,6 +16,7 @@ AS_SAVED = {
     "semicolons": "name;age;grip;site\nZoé;3;0,5;north\nBo;12;1,25;south\n",
     "quoted commas": 'name,age,grip,site\nZoé,3,"0,5",north\nBo,12,"1,25",south\n',
     "separate accents": CLEAN.replace("é", "e\u0301"),
+    "full-width digits": CLEAN.replace("12,1.25", "\uff11\uff12,\uff11\uff0e\uff12\uff15"),
     "tabs": CLEAN.replace(",", "\t"),
     "spaces": CLEAN.replace(",", " "),
     "windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
@@ -75,7 +76,7 @@ def test_bad_table_names_the_cause(birds, content, cause):
 
 
 def test_other_columns_keep_their_meaning(birds):
-    table = birds("name,ring,mass,clutch\na,007,17.5,3\nb,12,NA,4\n").origin.table
+    table = birds("name,Ring,MASS,clutch\na,007,17.5,3\nb,12,NA,4\n").origin.table
     assert (table["ring"].tolist(), table["clutch"].tolist(), table["mass"][0]) == (
         ["007", "12"],
         [3, 4],
@@ -174,15 +175,27 @@ def png(pixels):
         (b"1.000e+00 1.000e+00 1.000e+00\nnan 1.000e+00 1.000e+00\n", "1", "nodata"),
         (b"old wood;old wood;old wood;\nlake;old wood;old wood;\n", "old wood", "lake"),
         (b'"","V1","V2","V3"\n"1",1,1,1\n"2",2,1,1\n', "1", "2"),
+        ("1,\uff11,\u0661\n\u22122,1,\uff11\uff0e\uff10\n".encode(), "1", "-2"),
+        ("old wood,old\xa0wood,\uff4fld wood\nlake,old wood,old wood\n".encode(), "old wood", "lake"),
         (png([[9, 9, 9], [255, 9, 9]]), "9", "255"),
         (png([[[0, 128, 0]] * 3, [[0, 0, 255], [0, 128, 0], [0, 128, 0]]]), "#008000", "#0000ff"),
     ],
-    ids=["esri", "csv", "numpy", "words", "R", "grey", "colour"],
+    ids=["esri", "csv", "numpy", "words", "R", "other digits", "other letters", "grey", "colour"],
 )
 def test_last_row_of_a_map_is_y_zero(box, content, other, corner):
     world = restore(box | {"world": {"map": "m"}}, {"m": content}).world
     assert world.size == (3, 2)
     assert np.array(world.map.classes)[world.map.cells].tolist() == [[corner, other, other], [other] * 3]
+
+
+@pytest.mark.parametrize("other", ["Lake", "lake."])
+def test_a_misspelt_class_does_not_stay_open(box, refusal, other):
+    box["world"] = {"map": np.array([["wood", "lake", other, "w", "W"]]), "blocked": ["lake", "w"]}
+    assert f"has both 'lake' and {other!r}" in refusal(box)
+    both = load(box, set={"world.blocked": ["lake", other, "w"]})
+    assert both.world.map.blocked == ["lake", other, "w"]
+    stored = both.source | {"world": both.source["world"] | {"blocked": "lake"}}
+    assert restore(stored, both.files).world.map.blocked == ["lake"]
 
 
 @pytest.fixture

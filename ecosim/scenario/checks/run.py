@@ -25,15 +25,19 @@ from .phases import check_phase, tasks_met
 from .rules import Rules, check_repertoire
 from .tasks import check_criterion, check_tasks, ends
 from .variables import check_variables
+from .world import check_spellings
 
 
 def check(scenario: Description, document: Document, stored: bool) -> None:
+    """What is `stored` must open, so it is spared the checks that release 0.1.0 did not make."""
     _check_changes(scenario, document)
     check_variables(scenario, document)
     checker, moments = Checker(scenario, document), Moments(scenario, document.source)
     checker.check_parts(scenario)
-    if stored and not moments.few:
-        return checker.walk({})  # release 0.1.0 tried fewer combinations, and what it stored must open
+    if not stored:
+        check_spellings(scenario.world)
+    elif not moments.few:
+        return checker.walk({})
     for batch in moments.batches():
         try:
             checker.walk({name: value for values in batch for name, value in values.items()})

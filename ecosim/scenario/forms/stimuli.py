@@ -1,7 +1,6 @@
 """The `stimuli` shorthand: a choice state for each stimulus in a table of features."""
 
 import hashlib
-import unicodedata
 from collections import Counter
 from dataclasses import replace
 from typing import Any
@@ -15,7 +14,7 @@ from ..building import as_list, build, mapping
 from ..faults import Fault, Place, require
 from ..files import Files
 from ..readers.tables import Table, heading, read_table
-from ..readers.text import label
+from ..readers.text import label, roughly
 from ..values import Index, Name, Strict
 from .chances import chances, targets
 from .states import Shorthand, Written
@@ -142,9 +141,9 @@ def _chosen(table: Table, stimuli: Stimuli) -> np.ndarray:
         values = list(map(label, wanted))
         for value in values:
             require(column, value, list(found.unique()), (*table.place, "where", column))
-        rough = set(map(_roughly, values))
+        rough = set(map(roughly, values))
         alike = found.isin(
-            [other for other in found.unique() if other not in values and _roughly(other) in rough]
+            [other for other in found.unique() if other not in values and roughly(other) in rough]
         )
         table.refuse(heading(column), alike, "it is almost a value in `where`. Spell them the same.")
         chosen &= found.isin(values).to_numpy()
@@ -155,10 +154,6 @@ def _chosen(table: Table, stimuli: Stimuli) -> np.ndarray:
 
 def _labels(cells: pd.Series) -> pd.Series:
     return cells.map({cell: label(cell) for cell in cells.unique()})
-
-
-def _roughly(value: str) -> str:
-    return unicodedata.normalize("NFKC", value).casefold().rstrip(".,;:")
 
 
 def _noise_names(stimuli: Stimuli, table: Table, raw: pd.DataFrame, rows: int) -> list[str]:

@@ -4,13 +4,14 @@ import csv
 import io
 import re
 import warnings
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
 from .. import limits
 from ..faults import Fault, Place
-from .text import DELIMITERS, label, rows_of, text_of
+from .text import DELIMITERS, Row, label, rows_of, text_of
 
 NO_DATA = "nodata"
 ESRI_HEADER = re.compile(
@@ -85,36 +86,41 @@ def _esri(text: str, file: str, place: Place) -> Grid:
 
 
 def _delimited(text: str, file: str, place: Place) -> Grid:
-    last = text.rstrip("\x1a\0 \r\n")[-100_000:].splitlines()[-1:]
-    delimiter = next((mark for mark in DELIMITERS if last and mark in last[0]), ",")
     classes: dict[str, int] = {}
     spellings: dict[str, int] = {}
     rows: list[np.ndarray] = []
-    numbered = False
-    try:
-        for line, cells in rows_of(text, delimiter):
-            if not rows and _is_header(cells):
-                numbered = not cells[0]
-                continue
-            cells = cells[numbered:]
-            while cells and not cells[-1]:
-                cells.pop()
-            if not all(cells) or not cells or (rows and len(cells) != len(rows[0])):
-                cause = "every row needs a class in each cell, as many as the first. A map has no title."
-                raise Fault(place, f"{file}, line {line}: {cause}")
-            for cell in dict.fromkeys(cells):
-                if SPREADSHEET_ERROR.fullmatch(cell):
-                    raise Fault(place, f"{file}, line {line}: {cell} is not a land class.")
-                name = NO_DATA if cell.lower() in ("na", "nan", "n/a", "#n/a") else label(cell)
-                spellings[cell] = classes.setdefault(name, len(classes))
-            limits.at_most(limits.CLASSES, len(classes), "land classes", place)
-            limits.at_most(limits.CELLS, (len(rows) + 1) * len(cells), "cells", place)
-            rows.append(np.array([spellings[cell] for cell in cells], np.int16))
-    except csv.Error as error:
-        raise Fault(place, f"{file} cannot be read as CSV: {error}.") from None
+    for line, cells in _rows(text, file, place):
+        if not all(cells) or not cells or (rows and len(cells) != len(rows[0])):
+            cause = "every row needs a class in each cell, as many as the first. A map has no title."
+            raise Fault(place, f"{file}, line {line}: {cause}")
+        for cell in [cell for cell in dict.fromkeys(cells) if cell not in spellings]:
+            if SPREADSHEET_ERROR.fullmatch(cell):
+                raise Fault(place, f"{file}, line {line}: {cell} is not a land class.")
+            name = NO_DATA if cell.lower() in ("na", "nan", "n/a", "#n/a") else label(cell)
+            spellings[cell] = classes.setdefault(name, len(classes))
+        limits.at_most(limits.CLASSES, len(classes), "land classes", place)
+        limits.at_most(limits.CELLS, (len(rows) + 1) * len(cells), "cells", place)
+        rows.append(np.fromiter(map(spellings.get, cells), np.int16))
     if not rows:
         raise Fault(place, f"{file} is empty.")
     return list(classes), np.array(rows)
+
+
+def _rows(text: str, file: str, place: Place) -> Iterator[Row]:
+    """Without a header, row names or empty columns on the right."""
+    last = text.rstrip("\x1a\0 \r\n")[-100_000:].splitlines()[-1:]
+    delimiter = next((mark for mark in DELIMITERS if last and mark in last[0]), ",")
+    numbered = False
+    try:
+        for index, (line, cells) in enumerate(rows_of(text, delimiter)):
+            if index == 0 and _is_header(cells):
+                numbered = not cells[0]
+                continue
+            while not cells[-1]:
+                cells.pop()
+            yield line, cells[numbered:]
+    except csv.Error as error:
+        raise Fault(place, f"{file} cannot be read as CSV: {error}.") from None
 
 
 def _is_header(cells: list[str]) -> bool:

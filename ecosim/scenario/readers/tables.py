@@ -4,7 +4,7 @@ import csv
 import re
 import unicodedata
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -14,7 +14,7 @@ import pandas as pd
 
 from ..faults import Fault, Place, listed, shown, unknown
 from ..values import LARGEST
-from .text import DELIMITERS, Row, rows_of, text_of
+from .text import DELIMITERS, Row, as_typed, rows_of, text_of
 
 TOP_ROWS = 30  # the header is among these
 UNNAMED = {"", "NA", "#N/A"}
@@ -75,6 +75,8 @@ class Table:
     ) -> pd.Series:
         key, numeric = heading(name), self.numeric(name)
         if not numeric.all():
+            if not (typed := self.cells[key].map(as_typed).astype(object)).equals(self.cells[key]):
+                return replace(self, cells=self.cells.assign(**{key: typed})).numbers(name, low, high, whole)
             self.refuse(key, self.missing(name), "the value is missing. Fill it in, or remove the row.")
             self.refuse(key, ~numeric, "expected a plain number, with no unit or thousands separator.")
         values = self._parsed(key, numeric)
