@@ -1,5 +1,7 @@
 """The command line: arguments in, calls out. Each command imports only what it needs."""
 
+import atexit
+import gc
 import sys
 from typing import Annotated
 
@@ -42,6 +44,9 @@ def _options(
 
 
 def main() -> None:
+    # The libraries make many objects that last. Looking among them for garbage slows the start and the exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="ecosim")
     except (UserError, OSError) as error:

@@ -7,7 +7,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ecosim.errors import UserError
-from ecosim.extras import require
 
 from .options import Overwrite, Seed, Settings, Source, loaded
 from .terminal import quoted, say, say_list
@@ -73,11 +72,9 @@ def view(
     browser: Annotated[bool, Option(help="Open the page in a browser.")] = True,
 ) -> None:
     """Watch a scenario live in a browser."""
-    setup = loaded(scenario, settings, seed)
-    require("solara", "view")
     from ecosim.views.live import serve
 
-    serve(setup, port=port, browser=browser)
+    serve(loaded(scenario, settings, seed), port=port, browser=browser)
 
 
 def animate(

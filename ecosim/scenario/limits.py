@@ -15,6 +15,7 @@ BEHAVIOURS = 1_000
 TRANSITIONS = 2_000_000  # pairs of a state and an available behaviour
 ELEMENTS = 30_000
 INTENSITIES = 20_000_000  # renditions times elements, in one task
+RENDITIONS = 128  # of one stimulus, under the logistic rule
 DRIVES = 6
 WINDOW = 10_000
 PHASES = 10_000

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any
 
-SPARE = 512  # results that are kept, beyond one for each part of the source
+SPARE = 512  # results that are kept, beyond those that one form of the scenario needs
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -23,6 +23,8 @@ class Memory:
         self.parts: dict[int, Part] = dict(earlier.parts) if earlier else {}
         self.results: OrderedDict[Hashable, Any] = OrderedDict(earlier.results if earlier else ())
         self._survey(source)
+        named = sum(len(section) for section in (source or {}).values() if isinstance(section, dict))
+        self.room = SPARE + 5 * named  # a task takes the most, up to 5
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Memory, (self.source,)
@@ -33,7 +35,7 @@ class Memory:
         if (result := self.results.pop(key, None)) is None:
             result = make()
         self.results[key] = result
-        if len(self.results) > SPARE + len(self.parts):
+        if len(self.results) > self.room:
             self.results.popitem(last=False)  # the longest unused
         return result
 

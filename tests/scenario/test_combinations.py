@@ -20,6 +20,14 @@ PAIRS = {  # what to set, the values of $a and $b, and the cause when $a has its
         ["fly", "fly", "wait"],
         "this leaves nothing to do",
     ),
+    "a group and a resource": (
+        {"tasks.loop": {"entry": "s", "states": {"s": {"next": {"peck": "s"}}}}}
+        | {"world": {"size": [2, 2], "resources": {"seed": {"task": "$b", "cover": 1}}}}
+        | {"phases": [{"ticks": 1}], "groups.birds.learner.discount": "$a"},
+        [0.9, 1],
+        ["box", "box", "loop"],
+        "no end state can be reached",
+    ),
     "a gene and its use": (
         {"groups.birds.genes.g": {"start": 0, "range": [0, "$b"]}, "groups.birds.learner.alpha_v": "$a"},
         [0.5, "g"],

@@ -62,6 +62,11 @@ def test_generated_page_is_current(name):
     assert is_current, "run: python -m ecosim.scenario.help.reference docs"
 
 
+def test_no_row_of_the_reference_is_broken():
+    rows = [line for line in pages()["reference.md"].splitlines() if "|" in line]
+    assert [row for row in rows if not (row.startswith("|") and row.endswith("|"))] == []
+
+
 def test_every_limit_is_in_the_manual():
     page = (DOCS / "limits.md").read_text(encoding="utf-8")
     values = [value for name, value in vars(limits).items() if name.isupper()]

@@ -28,7 +28,6 @@ FOREIGN = {  # and what to use instead
 }
 MOVES_ONLY = ("beta", "beta_per_tick")
 INNATE = {"stimulus", "outcome", "drive", "w", "u"}  # what a predisposition may have
-RENDITIONS = 128
 
 
 def check_learner(group: Group, has_world: bool, place: Place) -> None:
@@ -71,7 +70,7 @@ def check_trials(group: str, name: str, tasks: Mapping[str, Task]) -> None:
             if states[target].next:
                 cause = f"{need} learns trials of one step, but {key!r} leads to another choice, {target!r}."
                 raise Fault(place, cause)
-        limits.at_most(RENDITIONS, len(state.renditions or ()), f"renditions of {key!r}", place)
+        limits.at_most(limits.RENDITIONS, len(state.renditions or ()), f"renditions of {key!r}", place)
     choices = [state for task in tasks.values() for state in task.states.values() if state.next]
     elements = len({element for state in choices for element in state.shows})
     heard = elements * sum(len(state.renditions or [0]) for state in choices)

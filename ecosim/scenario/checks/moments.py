@@ -29,41 +29,39 @@ Batch = tuple[Choice, list[Choice]]
 Cycles = dict[str, list[tuple[int, Any]]]
 
 
-class Moments:
-    def __init__(self, scenario: Description, source: dict[str, Any]) -> None:
-        self.scenario, self.source = scenario, source
-        self.axes = list(_axes(scenario.variables))
-        self.axis_of = {name: number for number, axis in enumerate(self.axes) for name in axis[0]}
-        self.few = prod(map(len, self.axes)) <= FEW
-
-    def batches(self) -> Iterator[Axis]:
-        """The combinations to try. Those in a batch do not bear on each other, and can be tried at once."""
-        batches: list[Batch] = []
-        for names in [list(self.axis_of)] if self.few else bearing_on_each_other(self.scenario, self.source):
-            indices = self._indices(dict.fromkeys(names))
-            if len(indices) > 1:
-                what = f"combinations of {listed(f'${name}' for name in names)}, which bear on each other,"
-                count = prod(map(len, indices.values()))
-                limits.at_most(limits.COMBINATIONS, count, what, ("variables", names[0]))
-            _pack([dict(zip(indices, row, strict=True)) for row in product(*indices.values())], batches)
-        for _, members in batches:
-            yield [
-                {k: v for axis, n in one.items() for k, v in self.axes[axis][n].items()} for one in members
-            ]
-
-    def _indices(self, names: Collection[str]) -> dict[int, list[int]]:
-        """For each axis that has some of these variables, a place on it for each value that they take."""
-        indices = {}
-        for axis in dict.fromkeys(self.axis_of[name] for name in names):
-            seen: dict[str, int] = {}
-            for index, values in enumerate(self.axes[axis]):
-                seen.setdefault(json.dumps([values[name] for name in values if name in names]), index)
-            indices[axis] = list(seen.values())
-        return indices
+def batches(scenario: Description, source: dict[str, Any]) -> Iterator[Axis]:
+    """The combinations to try. Those in a batch do not bear on each other, and can be tried at once."""
+    axes = list(_axes(scenario.variables))
+    axis_of = {name: number for number, axis in enumerate(axes) for name in axis[0]}
+    few = prod(map(len, axes)) <= FEW
+    found: list[Batch] = []
+    for names in [tuple(axis_of)] if few else bearing_on_each_other(scenario, source):
+        places = {
+            axis: _distinct(axes[axis], set(names)) for axis in dict.fromkeys(axis_of[n] for n in names)
+        }
+        if len(places) > 1:
+            what = f"combinations of {listed(f'${name}' for name in names)}, which bear on each other,"
+            limits.at_most(
+                limits.COMBINATIONS, prod(map(len, places.values())), what, ("variables", names[0])
+            )
+        _pack([dict(zip(places, row, strict=True)) for row in product(*places.values())], found)
+    for _, members in found:
+        yield [
+            {name: value for axis, n in one.items() for name, value in axes[axis][n].items()}
+            for one in members
+        ]
 
 
-def _pack(wanted: list[Choice], batches: list[Batch]) -> None:
-    remaining = iter(batches.copy())
+def _distinct(axis: Axis, names: Collection[str]) -> list[int]:
+    """A place on the axis for each set of values that these variables take."""
+    seen: dict[str, int] = {}
+    for place, values in enumerate(axis):
+        seen.setdefault(json.dumps([values[name] for name in values if name in names]), place)
+    return list(seen.values())
+
+
+def _pack(wanted: list[Choice], found: list[Batch]) -> None:
+    remaining = iter(found.copy())
     for one in wanted:
         for joint, members in remaining:
             if all(joint.get(axis, n) == n for axis, n in one.items()):
@@ -71,7 +69,7 @@ def _pack(wanted: list[Choice], batches: list[Batch]) -> None:
                 members.append(one)
                 break
         else:
-            batches.append((dict(one), [one]))
+            found.append((dict(one), [one]))
 
 
 def _axes(variables: Mapping[str, Variable]) -> Iterator[Axis]:

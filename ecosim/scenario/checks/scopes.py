@@ -18,35 +18,34 @@ from ..variables import is_changing, options, referred
 
 KEY = "$"  # the last step of the place of a variable that stands for a key
 
+Names = dict[str, None]
 
-def bearing_on_each_other(scenario: Description, source: dict[str, Any]) -> list[list[str]]:
+
+def bearing_on_each_other(scenario: Description, source: dict[str, Any]) -> list[tuple[str, ...]]:
     """Lists of variables whose every combination needs a check. Those that many lists share come first."""
-    scopes: dict[Place, dict[str, None]] = defaultdict(dict)
-    choosers: dict[Place, dict[str, None]] = defaultdict(dict)
+    scopes: dict[Place, Names] = defaultdict(dict)
+    choosers: dict[Place, Names] = defaultdict(dict)  # of the tasks that are met: each bears on every scope
     repertoires = '"repertoire"' in json.dumps(source)
     for place, name in _uses(scenario, source):
-        if chooser := _chooser(place):
-            choosers[chooser][name] = None
-        else:
-            scopes[_scope(place, options(scenario.variables[name]), repertoires)][name] = None
+        match place:
+            case ("phases", _, *_):
+                choosers[place[:2]][name] = None
+            case ("world", "resources", _, "task"):
+                choosers[place][name] = None
+            case _:
+                scopes[_scope(place, options(scenario.variables[name]), repertoires)][name] = None
+    pairs = product(choosers.values() or [{}], _nests(scopes) or [{}])
+    return list(dict.fromkeys(tuple(chooser | nest) for chooser, nest in pairs))
+
+
+def _nests(scopes: dict[Place, Names]) -> list[Names]:
+    """The variables of each innermost scope, after those of the scopes around it."""
     outer = {scope[:length] for scope in scopes for length in range(len(scope))}
-    nests = [
-        [name for length in range(len(scope) + 1) for name in scopes.get(scope[:length], ())]
+    return [
+        {name: None for length in range(len(scope) + 1) for name in scopes.get(scope[:length], ())}
         for scope in scopes
         if scope not in outer
     ]
-    lists = (dict.fromkeys([*own, *nest]) for own, nest in product(choosers.values() or [{}], nests or [[]]))
-    return [list(names) for names in dict.fromkeys(map(tuple, lists))]
-
-
-def _chooser(place: Place) -> Place:
-    """Phases and resources decide which tasks are met. They bear on everything but each other."""
-    match place:
-        case ("phases", _, *_):
-            return place[:2]
-        case ("world", "resources", _, "task"):
-            return place
-    return ()
 
 
 def _scope(place: Place, values: list[Any], repertoires: bool) -> Place:

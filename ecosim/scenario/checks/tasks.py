@@ -26,10 +26,6 @@ def check_tasks(tasks: Mapping[str, Task]) -> None:
                 )
 
 
-def ends(task: Task) -> list[str]:
-    return [name for name, state in task.states.items() if not state.next]
-
-
 def check_criterion(criterion: Criterion, place: Place, tasks: Mapping[str, Iterable[str]]) -> None:
     """`tasks` has the end states of each task that it may be judged on."""
     if bool(criterion.end) == bool(criterion.discriminate):

@@ -75,7 +75,7 @@ def chain_states(task: dict[str, Any], at: Place, known: list[str], memory: Memo
     entry = dict.fromkeys(steps[:last], chain.random_entry / last) if chain.random_entry else {}
     entry[steps[chain.entry - 1]] = min(1, chain.random_entry / last + 1 - chain.random_entry)
     moved = _cut_short(chain, whole, steps[:last]) if last < len(steps) else {}
-    return Shorthand(whole, entry, moved, behaviours)
+    return Shorthand(whole, entry, moved, chain_behaviours(chain))
 
 
 def _whole(chain: Chain, behaviours: list[str], place: Place) -> tuple[list[str], Written]:

@@ -25,7 +25,8 @@ class Shorthand:
     entry: dict[str, float] | None = None
     moved: dict[str, Any] = field(default_factory=dict)
     """States that replace some of those at this stage."""
-    behaviours: list[str] | None = None
+    behaviours: list[str] = field(default_factory=list)
+    """Its own, if it does not offer all of the scenario's."""
 
 
 def states(written: dict[str, Any], at: Place, own: list[str], beneath: dict[str, State]) -> dict[str, State]:

@@ -36,11 +36,9 @@ def task(value: Any, place: Place, known: list[str], files: Files, memory: Memor
     """Its own `entry` and `states` go over those of its shorthand."""
     data = known_keys(value, TASK_KEYS, place)
     made = _shorthand(data, place, known, files, memory)
-    own = made.behaviours or known
-    if "behaviours" in data or made.behaviours:
-        own, offered = names(data.get("behaviours", own), (*place, "behaviours")), dict.fromkeys(known)
-        for index, behaviour in enumerate(own):
-            require("behaviour", behaviour, offered, (*place, "behaviours", index))
+    own = _own(data["behaviours"], (*place, "behaviours"), known) if "behaviours" in data else known
+    if made.behaviours:
+        own = names(made.behaviours, (*place, "behaviours"))
     written = mapping(data.get("states"), (*place, "states"))
     if made is not NO_SHORTHAND:
         _check_additions(written, made, data.get("entry"), place)
@@ -48,14 +46,26 @@ def task(value: Any, place: Place, known: list[str], files: Files, memory: Memor
         raise Fault(place, "a task needs `states`, `chain` or `stimuli`.")
     inputs = [place, made.common, made.moved, written, tuple(own)]
     body = memory.remember(inputs, partial(_body, made, written, place, own, memory))
-    if "entry" not in data and made.entry is None:
-        raise Fault(place, "`entry` is required: the state that an attempt starts in.")
-    entry = chances(data.get("entry", made.entry), (*place, "entry"), "state", body["states"])
-    for key in entry:
-        if not body["states"][key].next:
-            raise Fault((*place, "entry", key), f"an attempt cannot start in {key!r}, which has no `next`.")
+    entry = _entry(data, made, place, body["states"])
     rest = {key: item for key, item in data.items() if key == "max_steps"}
     return build(Task, rest, place, entry=entry, states={}).model_copy(update=body)
+
+
+def _own(value: Any, place: Place, known: list[str]) -> list[str]:
+    own, offered = names(value, place), dict.fromkeys(known)
+    for index, behaviour in enumerate(own):
+        require("behaviour", behaviour, offered, (*place, index))
+    return own
+
+
+def _entry(data: dict[str, Any], made: Shorthand, place: Place, known: dict[str, State]) -> dict[str, float]:
+    if "entry" not in data and made.entry is None:
+        raise Fault(place, "`entry` is required: the state that an attempt starts in.")
+    entry = chances(data.get("entry", made.entry), (*place, "entry"), "state", known)
+    for key in entry:
+        if not known[key].next:
+            raise Fault((*place, "entry", key), f"an attempt cannot start in {key!r}, which has no `next`.")
+    return entry
 
 
 def _shorthand(

@@ -39,7 +39,8 @@ def _section(name: str, schema: Schema) -> str:
             "" if value.get("default") in (None, "") or "$ref" in value else json.dumps(value["default"])
         )
         default = "required" if key in schema.get("required", ()) else default and f"`{default.strip('"')}`"
-        lines.append(f"| `{key}` | {_words(value)} | {default} | {value.get('description', '')} |")
+        meaning = " ".join(value.get("description", "").split())
+        lines.append(f"| `{key}` | {_words(value)} | {default} | {meaning} |")
     return "\n".join(lines) + "\n"
 
 
