@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from io import BytesIO
 from math import ceil
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from .drawing import Nowhere, Picture, caption, for_drawing
 
 LIMITS = {"frames": (1, 2000), "every": (1, 10**9), "size": (100, 2000), "fps": (1, 50)}
 MOST_PIXELS = 10**9  # of all frames, which are held in memory until they are written
+TITLE_LETTERS, KEY_LETTERS = 90, 36
 LAST_FRAME = 1500  # milliseconds, so that the loop's end can be told from its start
 
 
@@ -52,7 +54,7 @@ def animate(
     for _ in _moments(model, frames, every or ceil(ticks / max(1, frames - 1))):
         picture = Picture(scene(model.simulation), colouring, model.watchers, size)
         pictures.append(picture.image)
-        titles.append(caption(model))
+        titles.append(style.shortened(caption(model), TITLE_LETTERS))
         keys.append(picture.key)
     if not pictures:
         raise UserError("The animals died out in the lab, before they were released into the world.")
@@ -66,7 +68,7 @@ def animate(
 
 def _check(out: Path, overwrite: bool, **numbers: int) -> None:
     for name, (low, high) in LIMITS.items():
-        if not (isinstance(numbers[name], int) and low <= numbers[name] <= high):
+        if not (isinstance(numbers[name], Integral) and low <= numbers[name] <= high):
             raise UserError(f"`{name}` must be a whole number from {low} to {high:,}, not {numbers[name]!r}.")
     if numbers["frames"] * numbers["size"] ** 2 > MOST_PIXELS:
         raise UserError("So many frames of that size would not fit in memory. Lower `frames` or `size`.")
@@ -95,17 +97,13 @@ class Page:
     def __init__(self, size: tuple[int, int], titles: list[str], keys: list[list[Entry]]) -> None:
         self.unit = unit = max(11, max(size) // 34)
         self.font = ImageFont.truetype(findfont("DejaVu Sans"), unit)
-        texts = {self._short(entry.text) for key in keys for entry in key}
+        texts = {style.shortened(entry.text, KEY_LETTERS) for key in keys for entry in key}
         self.left, self.top = size[0] + 2 * unit, 3 * unit
         width = max(
             self.left + 2.5 * unit + max(map(self.font.getlength, texts)),
-            2 * unit + max(self.font.getlength(self._short(title, 90)) for title in titles),
+            2 * unit + max(map(self.font.getlength, titles)),
         )
         self.size = ceil(width), self.top + unit + max(size[1], ceil(1.7 * unit * max(map(len, keys))))
-
-    @staticmethod
-    def _short(text: str, most: int = 36) -> str:
-        return style.plain(text, most).replace(r"\$", "$")
 
     def fill(self, world: Image.Image, title: str, key: list[Entry]) -> Image.Image:
         page, unit = Image.new("RGB", self.size, "white"), self.unit
@@ -114,14 +112,16 @@ class Page:
         pen.rectangle(
             (unit - 1, self.top - 1, unit + world.width, self.top + world.height), outline=style.GREY
         )
-        pen.text((unit, 1.5 * unit), self._short(title, 90), style.INK, self.font, anchor="lm")
+        pen.text((unit, 1.5 * unit), title, style.INK, self.font, anchor="lm")
         for n, (shape, colour, text) in enumerate(key):
             x, y = self.left, self.top + (0.6 + 1.7 * n) * unit
             half = 0.5 if shape == "line" else 0.42 * unit
             (pen.ellipse if shape == "dot" else pen.rectangle)(
                 (x, y - half, x + 0.84 * unit, y + half), colour
             )
-            pen.text((x + 1.4 * unit, y), self._short(text), style.INK, self.font, anchor="lm")
+            pen.text(
+                (x + 1.4 * unit, y), style.shortened(text, KEY_LETTERS), style.INK, self.font, anchor="lm"
+            )
         return page
 
 

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 import matplotlib as mpl
 import numpy as np
-from matplotlib.colors import to_hex, to_rgba_array
+from matplotlib.colors import to_hex
 
 from ecosim.errors import UserError
 from ecosim.scenario import Scenario
@@ -31,10 +31,6 @@ class Colours(NamedTuple):
     """Animals of a later colour are drawn over those of an earlier one."""
     chosen: np.ndarray
     key: list[Entry]
-
-
-def as_bytes(colours: list[str]) -> np.ndarray:
-    return (to_rgba_array(colours)[:, :3] * 255).round().astype(np.uint8)
 
 
 def colourings(scenario: Scenario) -> list[str]:

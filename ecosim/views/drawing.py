@@ -5,7 +5,6 @@ from math import ceil, sqrt
 from typing import Any
 
 import numpy as np
-from matplotlib.colors import to_hex, to_rgb
 from PIL import Image, ImageDraw
 
 from ecosim.model import Ecosystem
@@ -14,12 +13,11 @@ from ecosim.scenario import Scenario, load
 from ecosim.simulation.scenes import Scene
 
 from . import style
-from .colouring import Entry, as_bytes, colours_of
+from .colouring import Entry, colours_of
+from .ground import EMPTIED, ground, land_colours, resource_colours
 
 FINE = 2  # it is drawn this many times too large, and shrunk to smooth its edges
 MOST_LINES = 5000
-RESOURCES = (style.GREEN, style.ORANGE, style.SKY, style.PURPLE, style.YELLOW)
-STOCKED, EMPTIED = 0.42, 0.13  # the strength of a resource's colour
 
 
 class Nowhere:
@@ -39,10 +37,6 @@ def caption(model: Ecosystem) -> str:
     parts = [f"generation {model.generation:,}"] if evolution else []
     parts += [f"phase {model.phase}"] if len(model.setup.phases) > 1 else []
     return "  ·  ".join([*parts, f"tick {model.tick:,}", f"{model.alive:,} alive"])
-
-
-def _tint(colour: str, strength: float) -> str:
-    return to_hex(tuple(1 - strength * (1 - np.array(to_rgb(colour)))))
 
 
 def _cages(scene: Scene) -> tuple[np.ndarray, np.ndarray, tuple[int, int]]:
@@ -71,7 +65,7 @@ class Picture:
         canvas = self._ground()
         self._join(canvas, watchers)
         pixels = np.array(canvas)
-        self._dot(pixels, as_bytes(colours.palette), colours.chosen)
+        self._dot(pixels, style.as_bytes(colours.palette), colours.chosen)
         canvas = Image.fromarray(pixels)
         for centre in self.places[scene.animal == chosen]:
             self._ring(canvas, centre)
@@ -90,33 +84,24 @@ class Picture:
 
     @property
     def radius(self) -> float:
+        """Of an animal's dot: nearly half a cell, unless that is tiny or they are crowded."""
         roomy = 0.3 * sqrt(self.extent.prod() / max(1, len(self.places)))
-        return max(
-            1.0, min(max(0.45 * self.scale, 2.5 * FINE), 0.75 * roomy if self.world else roomy, 12 * FINE)
-        )
+        wanted = np.clip(0.45 * self.scale, 2.5 * FINE, 12 * FINE)
+        return max(1.0, min(wanted, 0.75 * roomy if self.world else roomy))
 
     def _ground(self) -> Image.Image:
         size, world, scene = tuple(self.extent.tolist()), self.world, self.scene
         if not world:
             return Image.new("RGB", size, "white")
-        stride = ceil(1 / self.scale)  # of a world with more cells than pixels, one cell in so many shows
-        palette, cells = ["#FFFFFF"], np.zeros([ceil(side / stride) for side in world.size[::-1]], np.int32)
-        if land := world.map:
-            greys = np.linspace(1, 0.86, len(land.classes))
-            palette = [
-                to_hex(str(0.45 if name in land.blocked else greys[n])) for n, name in enumerate(land.classes)
-            ]
-            cells[:] = land.cells.to_numpy()[::stride, ::stride]
-            self.key += [Entry("square", to_hex("0.45"), "blocked")] * bool(land.blocked)
-        shown = (scene.site_x % stride == 0) & (scene.site_y % stride == 0) | (len(scene.site_x) < MOST_LINES)
-        tones = len(palette) + 2 * scene.site_resource + scene.site_stocked
-        cells[scene.site_y[shown] // stride, scene.site_x[shown] // stride] = tones[shown]
-        for n, name in enumerate(world.resources):
-            palette += [_tint(RESOURCES[n % len(RESOURCES)], strength) for strength in (EMPTIED, STOCKED)]
-            self.key.append(Entry("square", palette[-1], name))
+        land, resources = land_colours(world), resource_colours(world)
+        blocked = [land[name] for name in world.map.blocked] if world.map else []
+        self.key += [Entry("square", colour, "blocked") for colour in blocked[:1]]
+        self.key += [Entry("square", colour, name) for name, colour in resources.items()]
         if not scene.site_stocked.all():
-            self.key.append(Entry("square", palette[-2], "pale: used up"))
-        return Image.fromarray(as_bytes(palette)[cells[::-1]]).resize(size, Image.Resampling.NEAREST)
+            *_, pale = resource_colours(world, EMPTIED).values()
+            self.key.append(Entry("square", pale, "pale: used up"))
+        cells = ground(world, max(size), scene.site_x, scene.site_y, scene.site_resource, scene.site_stocked)
+        return Image.fromarray(cells[::-1]).resize(size, Image.Resampling.NEAREST)
 
     def _join(self, canvas: Image.Image, watchers: Mapping[int, int]) -> None:
         """A line from each watcher to its demonstrator, the short way round a torus."""
@@ -125,9 +110,8 @@ class Picture:
         if not len(pairs):
             return
         self.key.append(Entry("line", style.INK, f"watching ({len(pairs):,})"))
-        start, end = self.places[
-            np.searchsorted(self.scene.animal, pairs[:: ceil(len(pairs) / MOST_LINES)].T)
-        ]
+        sample = pairs[:: ceil(len(pairs) / MOST_LINES)]
+        start, end = self.places[np.searchsorted(self.scene.animal, sample.T)]
         wrap = ((end - start) / self.extent).round() * self.extent * bool(self.world and self.world.torus)
         lines = np.vstack([np.hstack([start, end - wrap]), np.hstack([start + wrap, end])[wrap.any(axis=1)]])
         pen, width = ImageDraw.Draw(canvas), int(np.clip(self.radius / 2.5, 1, 2 * FINE))

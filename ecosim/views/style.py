@@ -1,13 +1,12 @@
 """The look of every figure. Nothing here changes matplotlib's global settings."""
 
 from contextlib import AbstractContextManager
-from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
 from cycler import cycler
-from matplotlib.colors import to_hex
+from matplotlib.colors import to_hex, to_rgba_array
 from matplotlib.figure import Figure
 
 # Okabe and Ito's colours, which stay apart under colour blindness. Yellow is faint on white, so it is last.
@@ -71,13 +70,6 @@ def subplots(rows: int = 1, columns: int = 1, size: tuple[float, float] | None =
         return figure, figure.subplots(rows, columns, **options)
 
 
-def save(figure: Figure, path: str | Path) -> Path:
-    """Writes any figure with journal fonts, in the format that the suffix names."""
-    with journal():
-        figure.savefig(path)
-    return Path(path)
-
-
 def colours(count: int, ordered: bool = False) -> list[str]:
     """The palette; or a ramp from dark to light, for things in order or too many for the palette."""
     if count <= len(PALETTE) and not (ordered and count > 2):
@@ -85,9 +77,16 @@ def colours(count: int, ordered: bool = False) -> list[str]:
     return [to_hex(colour) for colour in mpl.colormaps[SEQUENTIAL](np.linspace(0, 0.9, count))]
 
 
-def plain(text: object, most: int = 48) -> str:
-    """A user's name as a label: on one line, without its middle if it is long, and never read as maths."""
+def shortened(text: object, most: int) -> str:
+    """On one line, and without its middle if it is long."""
     line = "".join(letter if letter.isprintable() else " " for letter in str(text))
-    if len(line) > most:
-        line = f"{line[: most // 2]}…{line[-((most - 1) // 2) :]}"
-    return line.replace("$", r"\$")
+    return line if len(line) <= most else f"{line[: most // 2]}…{line[-((most - 1) // 2) :]}"
+
+
+def plain(text: object, most: int = 48) -> str:
+    """A user's name as a label, which matplotlib never reads as maths."""
+    return shortened(text, most).replace("$", r"\$")
+
+
+def as_bytes(colours: list[str]) -> np.ndarray:
+    return (to_rgba_array(colours)[:, :3] * 255).round().astype(np.uint8)

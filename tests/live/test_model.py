@@ -41,6 +41,12 @@ def test_the_history_stays_short():
     assert len(ticks) <= MOST_POINTS and ticks == list(range(0, model.tick + 1, ticks[1]))
 
 
+def test_an_animal_can_be_inspected_where_there_is_no_task():
+    world = {"behaviours": ["a"], "world": {"size": [4, 4]}, "groups": {"a": {"count": 2}}}
+    model = live_model(world | {"phases": [{"ticks": 5}]})()
+    assert "Animal 1" in panels.animal_panel(model.animal(1), None)
+
+
 def test_a_port_in_use_is_a_clear_error():
     with (
         socket.create_server(("127.0.0.1", 0)) as taken,

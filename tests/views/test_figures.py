@@ -1,5 +1,8 @@
 """What the figures draw, against the tables counted with plain pandas, and against closed forms."""
 
+import subprocess
+import sys
+
 import matplotlib as mpl
 import numpy as np
 import pytest
@@ -9,9 +12,10 @@ from scipy import stats
 import ecosim
 from ecosim import UserError, views
 from ecosim.views import style
-from tests.views.samples import BETA, LAB, NUT, WORLD, breeding, changed, lab, sweep, world
+from tests.views.samples import BETA, EVOLVING, LAB, NUT, UNTIL, WORLD, breeding, changed, lab, sweep, world
 
 mpl.use("agg")
+GENE = {"start": "uniform", "range": [0, 1]}
 
 
 @pytest.fixture
@@ -146,7 +150,7 @@ def test_the_map_has_each_animal_on_its_cell(ax):
     apes = saved["groups"][saved["group"]] == "apes"
     views.world_map(world(), ax=ax)
     assert line(ax, "apes").tolist() == np.column_stack([saved["x"], saved["y"]])[apes].tolist()
-    coloured = np.argwhere(np.asarray(ax.images[0].get_array()).min(axis=2) < 1)
+    coloured = np.argwhere(np.asarray(ax.images[0].get_array()).min(axis=2) < 255)
     assert set(map(tuple, coloured)) == set(zip(saved["site_y"], saved["site_x"], strict=True))
 
 
@@ -228,6 +232,53 @@ def test_selecting_keeps_just_those_rows():
     assert views.select(sweep(), group=None).summary.equals(rows)
 
 
+def test_names_left_out_mean_the_first_of_those_selected():
+    phases = [{"name": name, "task": name, "attempts": 40, "until": UNTIL} for name in ("nut", "seed")]
+    groups = {name: {"count": 3, "genes": {f"{name}_gene": GENE}} for name in ("apes", "rats")}
+    tasks = {"nut": NUT, "seed": {"chain": {"steps": 1, "behaviours": 3}}}
+    results = ecosim.run(changed(LAB, tasks=tasks, groups=groups, phases=phases, skills={}))
+    for draw, where, name in [
+        (views.learning_curve, {"task": "seed"}, ["seed"]),
+        (views.payoff_curve, {"phase": "seed"}, ["seed"]),
+        (views.learned_values, {"group": "rats"}, ["nut", "rats"]),
+        (views.gene_trajectory, {"group": "rats"}, ["rats_gene"]),
+        (views.time_to_criterion, {"phase": "nut"}, ["nut"]),
+    ]:
+        chosen, named = (style.subplots()[1] for _ in range(2))
+        draw(views.select(results, where), ax=chosen)
+        assert line(chosen) == pytest.approx(line(draw(results, *name, ax=named)))
+
+
+def test_the_final_population_stands_only_for_itself(ax):
+    results = ecosim.run(EVOLVING)
+    with pytest.raises(UserError, match="No values were kept"):
+        views.learned_values(views.select(results, generation=0), ax=ax)
+    saved = results.population
+    views.learned_values(views.select(results, generation=5, animal=saved["animal"][3]), ax=ax)
+    right = saved["v"][3, list(saved["elements"]).index("nut_1"), list(saved["behaviours"]).index("b1")]
+    assert line(ax, "learned")[0, 0] == pytest.approx(right)
+
+
+def test_each_treatment_shows_its_own_last_generation(ax):
+    phases = [{"task": "nut", "attempts": 30, "until": {"end": "reward", "hits": 4, "of": 5}}]
+    results = ecosim.sweep(changed(EVOLVING, phases=phases), {"evolution.generations": [1, 3]}, workers=1)
+    views.time_to_criterion(results, ax=ax)
+    for count in (1, 3):
+        last = results.phases.query("`evolution.generations` == @count and generation == @count - 1")
+        assert line(ax, f"generations = {count}")[-1, 1] == pytest.approx(last["reached"].mean())
+
+
+def test_a_measure_may_have_the_name_of_a_column():
+    results = ecosim.sweep(LAB, {BETA: [1, 3]}, measure=lambda _: {"generation": 7}, tables=[], workers=1)
+    assert len(views.select(results, generation=0).runs) == 2
+
+
+def test_matplotlib_waits_for_the_first_figure():
+    code = "import sys; from ecosim import views; assert 'matplotlib' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code], check=True)
+    assert not hasattr(views, "canvas")
+
+
 def test_a_new_figure_saves_with_fonts_that_journals_take(tmp_path):
     figure = views.learning_curve(lab()).figure
     figure.savefig(tmp_path / "f.pdf")
@@ -252,6 +303,8 @@ def test_a_new_figure_saves_with_fonts_that_journals_take(tmp_path):
         (lambda ax: views.select(sweep(), beta=1), "Cannot select by `beta`"),
         (lambda ax: views.select(sweep(), group="apes", replicate=9), "No run has `replicate` at 9"),
         (lambda ax: views.select(lab(), group="aps"), "no group `aps`"),
+        (lambda ax: views.select(lab(), phase="trainig"), "no phase `trainig`"),
+        (lambda ax: views.select(lab(), task="nutt"), "no task `nutt`"),
     ],
 )
 def test_a_mistake_is_named(draw, message, ax):

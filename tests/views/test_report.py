@@ -11,7 +11,8 @@ from ecosim import UserError, views
 from ecosim.records import Results
 from ecosim.records import results as records
 from ecosim.views import style
-from ecosim.views.report import report
+from ecosim.views.report import panels, report
+from ecosim.views.report.odd import watches
 from tests.views.samples import EVOLVING, LAB, NUT, WORLD, breeding, changed, world
 
 ODD = [
@@ -92,7 +93,7 @@ def test_a_sweep_that_kept_only_its_measures(read):
         return {"best": results.animals["energy"].max()}
 
     page = read(ecosim.sweep(LAB, {"groups.apes.count": [2, 3, 4]}, tables=[], measure=measure, workers=1))
-    assert "1 of 3 runs failed and are left out: ValueError: too few" in page.text
+    assert "1 of 3 runs failed, and have no outcomes: ValueError: too few" in page.text
     assert page.shows("“best” against count")
 
 
@@ -100,6 +101,37 @@ def test_the_description_has_what_only_a_treatment_switches_on(read):
     page = read(ecosim.sweep(LAB, {"groups.apes.learner.shrink": [0, 0.1]}, tables=[], workers=1))
     assert "Shrinkage†" in page.text
     assert "varies groups.apes.learner.shrink (0 and 0.1)" in page.text
+
+
+def test_a_gene_that_no_treatment_has_is_only_noted(read):
+    apes = {"groups.apes": [{"count": 3}, {"count": 4}]}
+    page = read(ecosim.sweep(changed(EVOLVING, skills={}), apes, tables=["animals"], workers=1))
+    assert "The gene “keen” in “apes”: not shown" in page.text
+
+
+@pytest.mark.parametrize("tasks", [["seed"], ["nut", "seed"]])
+def test_the_tasks_shown_are_those_that_the_treatments_meet(read, tasks):
+    step = {"chain": {"steps": 1, "behaviours": 2}}
+    scenario = changed(LAB, tasks={"nut": step, "seed": step}, skills={})
+    tables = ["summary", "choices", "values"]
+    page = read(ecosim.sweep(scenario, {"phases.training.task": tasks}, tables=tables, workers=1))
+    assert [task for task in ("nut", "seed") if page.shows(f"Learning the task “{task}”")] == tasks
+    assert page.shows("Values of “apes” in “seed”")
+
+
+@pytest.mark.parametrize(
+    ("group", "watching"),
+    [
+        ({"learner": {"rule": "logistic"}}, False),
+        ({"learner": {"rule": "logistic", "watch_eta": 0.1}}, True),
+        ({"learner": {"rule": "logistic"}, "social": {"watch": "nearby"}}, True),
+        ({"social": {"follow": 1}}, False),
+    ],
+)
+def test_the_description_knows_who_learns_by_watching(group, watching):
+    tasks = {"nut": {"chain": {"steps": 1, "behaviours": 2}}}
+    scenario = changed(WORLD, tasks=tasks, groups={"apes": {"count": 2} | group}, phases=[{"ticks": 1}])
+    assert watches(ecosim.load(scenario).groups["apes"]) == watching
 
 
 def test_names_stay_text(read):
@@ -123,11 +155,13 @@ def test_names_stay_text(read):
         assert any(name in text for text in texts) or "猿" in title or title == "Resources", title
 
 
-def test_hundreds_of_elements_and_many_groups(read):
+def test_hundreds_of_elements_and_many_groups(read, monkeypatch):
     noise = {f"noise_{index}": 0.05 for index in range(300)}
     task = NUT | {"states": {f"nut_{step}": {"shows": {f"cue_{step}": 1} | noise} for step in (1, 2)}}
     groups = {f"group_{index}": {"count": 2, "learner": {"beta": 5}} for index in range(12)}
+    monkeypatch.setattr(panels, "MOST_ALIKE", 1)
     page = read(ecosim.run(changed(LAB, tasks={"nut": task}, groups=groups, record={}, skills={})))
+    assert "1 of 12 sets of values are shown" in page.text
     assert set(groups) <= set(page.figures["Learning the task “nut”"])
     assert "The 15 weightiest of 302 elements" in page.figures["Elements that guide “group_0” in “nut”"]
 

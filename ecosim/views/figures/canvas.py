@@ -96,19 +96,18 @@ def _name(label: dict[Any, Any], keys: Sequence[str], varied: list[str]) -> str:
 
 
 def _curve(ax: Axes, line: pd.DataFrame, x: str, steps: bool, shade: float, **look: Any) -> None:
-    line = line.dropna(subset="mean").sort_values(x, kind="stable")
-    line = line.iloc[evenly(range(len(line)), MOST_POINTS)]
-    marker = "o" if len(line) == 1 else None
-    ax.plot(line[x], line["mean"], marker=marker, drawstyle="steps-post" if steps else "default", **look)
-    if "low" not in line or line["low"].isna().all():
+    points = line.reindex(columns=[x, "mean", "low", "high"]).astype(float).to_numpy()
+    points = points[~np.isnan(points[:, 1])]
+    at, mean, low, high = points[evenly(points[:, 0].argsort(kind="stable").tolist(), MOST_POINTS)].T
+    marker = "o" if len(at) == 1 else None
+    ax.plot(at, mean, marker=marker, drawstyle="steps-post" if steps else "default", **look)
+    if np.isnan(low).all():
         return
-    at, low, high = [line[name].astype(float) for name in (x, "low", "high")]
-    if len(line) == 1:
+    if len(at) == 1:
         ax.vlines(at, low, high, color=look["color"], linewidth=0.8)
     else:
-        ax.fill_between(
-            at, low, high, color=look["color"], alpha=shade, linewidth=0, step="post" if steps else None
-        )
+        step: Any = "post" if steps else None
+        ax.fill_between(at, low, high, color=look["color"], alpha=shade, linewidth=0, step=step)
 
 
 def described(values: dict[str, Any], among: Sequence[str] = ()) -> str:
@@ -171,6 +170,5 @@ def name_rows(ax: Axes, names: Sequence[str], most: int = 30) -> None:
 
 def evenly[T](items: Sequence[T], most: int) -> list[T]:
     """At most that many, with the first and the last."""
-    return [
-        items[index] for index in np.linspace(0, len(items) - 1, min(most, len(items))).round().astype(int)
-    ]
+    places = np.linspace(0, len(items) - 1, min(most, len(items)))
+    return [items[index] for index in places.round().astype(int)]

@@ -11,7 +11,7 @@ from ecosim.measures.tables import grouped, pick
 from ecosim.records import Results
 
 from .canvas import NothingToDraw, canvas, curves, label, legend
-from .selection import figure, last_generation, select
+from .selection import figure, latest, select, selected
 
 
 @figure
@@ -26,9 +26,9 @@ def time_to_criterion(
     phases = [each.name for each in results.scenario.phases if criterion or each.until]
     if not phases:
         raise UserError("No phase has `until`. Give a criterion, such as `end='food', hits=8, of=10`.")
-    part = select(results, phase=pick("phase with a criterion", phase or phases[-1], phases))
-    part = select(part, generation=last_generation(part, "attempts" if criterion else "phases"))
-    times = measures.time_to_criterion(part, **criterion)
+    last = next((name for name in phases[::-1] if selected(results, phase=name)), None)
+    part = select(results, phase=pick("phase with a criterion", phase or last, phases))
+    times = measures.time_to_criterion(latest(part, "attempts" if criterion else "phases"), **criterion)
     if times.empty:
         raise NothingToDraw("Nobody took part in that phase.")
     keys = [*results.varied, "group"]

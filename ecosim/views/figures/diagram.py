@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import FancyArrowPatch, FancyBboxPatch
-from scipy.optimize import isotonic_regression
 
 from ecosim.records import Results
 from ecosim.scenario import Scenario
@@ -15,7 +14,7 @@ from ecosim.scenario.tasks import State, Task
 
 from .. import style
 from .canvas import canvas
-from .selection import first_task
+from .settings import first_task
 
 MOST_BOXES = 6  # in a row
 WIDE, HIGH, PITCH, DROP = 0.95, 0.52, 1.7, 1.6
@@ -33,7 +32,7 @@ class Box(NamedTuple):
 def task_diagram(results: Results | Scenario, task: str | None = None, *, ax: Axes | None = None) -> Axes:
     """States, and where each behaviour leads. In a large task, some states share a box."""
     scenario = results if isinstance(results, Scenario) else results.scenario
-    drawn = scenario.tasks[first_task(scenario, task)]
+    drawn = scenario.tasks[first_task(results, task)]
     boxes = _laid_out(drawn)
     home = {name: box for box in boxes for name in box.states}
     left, right = min(box.x for box in boxes) - WIDE * 0.6, max(box.x for box in boxes) + WIDE * 0.6
@@ -73,16 +72,18 @@ def _laid_out(task: Task) -> list[Box]:
         ends.append(Box(states, float(np.mean(above or [choices[-1].x])), 0, skipped))
     ends.sort(key=lambda box: box.x)
     room = (WIDE + 0.3) * np.arange(len(ends))
-    places = isotonic_regression([box.x for box in ends] - room).x + room if ends else []
+    packed = [box.x for box in ends] - room
+    # Midway between pushing those that overlap to the right, and to the left.
+    places = room + (np.maximum.accumulate(packed) + np.minimum.accumulate(packed[::-1])[::-1]) / 2
     return choices + [box._replace(x=x) for box, x in zip(ends, places, strict=True)]
 
 
 def _row(states: Mapping[str, State]) -> list[tuple[tuple[str, ...], bool]]:
+    """Each box's states, and whether they are skipped. In a long row, alike states share a box."""
     alike: dict[str, list[str]] = {}
     for name, state in states.items():
-        alike.setdefault(repr((state.payoff, state.next)) if len(states) > MOST_BOXES else name, []).append(
-            name
-        )
+        kind = repr((state.payoff, state.next)) if len(states) > MOST_BOXES else name
+        alike.setdefault(kind, []).append(name)
     row = [(tuple(names), False) for names in alike.values()]
     if len(row) > MOST_BOXES:
         row[2:-2] = [(tuple(name for names, _ in row[2:-2] for name in names), True)]
@@ -115,9 +116,9 @@ def _label(by_chance: Mapping[float, Sequence[str]], available: int) -> str:
     return "\n".join([*lines, *["…"] * (len(by_chance) > 3)])
 
 
-def _box(ax: Axes, box: Box, task: Task) -> None:
+def _words(box: Box, task: Task) -> tuple[list[str], list[str]]:
+    """The lines of a box's title, and of the notes beneath it."""
     name, state = box.states[0], task.states[box.states[0]]
-    entry = sum(task.entry.get(each, 0) for each in box.states)
     notes = [f"payoff {state.payoff:g}"] * bool(state.payoff and not box.skipped)
     if box.skipped:
         name = f"{len(box.states):,} more states"
@@ -126,16 +127,22 @@ def _box(ax: Axes, box: Box, task: Task) -> None:
     elif state.next and list(state.shows) != [name]:
         shows = ", ".join(state.shows) or "nothing"
         notes.append(style.plain(f"shows {shows if len(shows) < 15 else f'{len(state.shows)} elements'}", 21))
-    notes += ["entry" if entry > 0.9995 else f"entry ({entry:.2g})"] * (entry > 0)
+    if entry := sum(task.entry.get(each, 0) for each in box.states):
+        notes.append("entry" if entry > 0.9995 else f"entry ({entry:.2g})")
+    title = [style.plain(line) for line in textwrap.wrap(name, LETTERS)]
+    fits = len(title) <= 2 and len(title) + len(notes) <= 4
+    return title if fits else [style.plain(name, LETTERS)], notes
+
+
+def _box(ax: Axes, box: Box, task: Task) -> None:
+    state, entry = task.states[box.states[0]], any(map(task.entry.get, box.states))
     fill = "#DCECF7" if box.y else "#FBE8C0" if state.payoff > 0 and not box.skipped else "#EEEEEE"
     corner = (box.x - WIDE / 2, box.y - HIGH / 2)
     edge: dict[str, Any] = {"lw": 1.4 if entry else 0.6, "ls": "dotted" if box.skipped else "solid"}
     ax.add_patch(
         FancyBboxPatch(corner, WIDE, HIGH, "round,pad=0,rounding_size=0.07", fc=fill, ec=style.INK, **edge)
     )
-    title = [style.plain(line) for line in textwrap.wrap(name, LETTERS)]
-    if len(title) + len(notes) > 4 or len(title) > 2:
-        title = [style.plain(name, LETTERS)]
+    title, notes = _words(box, task)
     for row, line in enumerate(lines := [*title, *notes]):
         look: dict[str, Any] = {"fontsize": 7.5} if row < len(title) else {"fontsize": 6, "color": "#555555"}
         ax.text(box.x, box.y + 0.115 * ((len(lines) - 1) / 2 - row), line, ha="center", va="center", **look)
@@ -163,10 +170,8 @@ def _arrow(ax: Axes, source: Box, target: Box, text: str, rank: int) -> None:
         inset = 0.33 * side or -0.13
         start, end = np.add(start, (inset, HIGH / 2)), np.add(end, (-inset, HIGH / 2))
         arch = rise if side else 0.22
-        bend, place = (
-            -2 * arch / (end[0] - start[0]),
-            (start + end) / 2 + (0, arch if side else 0.31 + 0.055 * text.count("\n")),
-        )
+        bend = -2 * arch / (end[0] - start[0])
+        place = (start + end) / 2 + (0, arch if side else 0.31 + 0.055 * text.count("\n"))
     line: dict[str, Any] = {"color": style.GREY, "lw": 0.8, "ls": "dotted" if source.skipped else "solid"}
     shape: dict[str, Any] = {"arrowstyle": "-|>", "mutation_scale": 8, "connectionstyle": f"arc3,rad={bend}"}
     ax.add_patch(FancyArrowPatch(tuple(start), tuple(end), shrinkA=0, shrinkB=1, **shape, **line))

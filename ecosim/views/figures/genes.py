@@ -16,7 +16,7 @@ from ecosim.scenario import Scenario
 
 from .. import style
 from .canvas import MOST_POINTS, Entry, NothingToDraw, canvas, curves, evenly, label, legend, swatch
-from .selection import figure, guarded, one_treatment, runs_of, scenario_of, select
+from .selection import figure, guarded, one_treatment, runs_of, scenario_of, select, selected
 
 
 @figure
@@ -34,8 +34,8 @@ def gene_trajectory(
     neutral gene of the same group that starts and mutates alike.
     """
     gene, group = _carrier(results, gene, group)
-    selected, drift, marker = drift_for(results, gene, group, twins)
-    means = measures.gene_trajectory(select(selected, group=group), gene)
+    evolving, drift, marker = drift_for(results, gene, group, twins)
+    means = measures.gene_trajectory(select(evolving, group=group), gene)
     if means.empty:
         raise NothingToDraw(f"Nobody of `{group}` was alive.")
     clock = _clock(means)
@@ -57,9 +57,8 @@ def drift_for(
     if twins is not None:
         return results, guarded(twins), gene
     runs = runs_of(results)
-    drifts = runs["cell"].map(
-        {c: _drifts(scenario_of(results, c), gene, group) for c in runs["cell"].unique()}
-    )
+    cells = [cell for cell in runs["cell"].unique() if _drifts(scenario_of(results, cell), gene, group)]
+    drifts = runs["cell"].isin(cells)
     if drifts.all():
         return results, None, gene
     if drifts.any():
@@ -79,9 +78,8 @@ def gene_distribution(
     ends = pd.concat(piece[gene].agg(["min", "max"]) for piece in part.batches("animals", [gene])).dropna()
     if ends.empty:
         raise NothingToDraw(f"Nobody of `{group}` was alive.")
-    edges = np.linspace(
-        *_widened(ends.min(), ends.max(), 6 * results.scenario.groups[group].genes[gene].step), 26
-    )
+    step = results.scenario.groups[group].genes[gene].step
+    edges = np.linspace(*_widened(ends.min(), ends.max(), 6 * step), 26)
     counts = measures.gene_distribution(part, gene, bins=edges)
     clock = _clock(counts)
     grid = counts.pivot_table("count", "low", clock, aggfunc="sum").reindex(edges[:-1])
@@ -124,7 +122,11 @@ def _clock(rows: pd.DataFrame) -> str:
 
 def _carrier(results: Results, gene: str | None, group: str | None) -> tuple[str, str]:
     groups = results.scenario.groups
-    among = [pick("group", group, groups)] if group else list(groups)
+    among = (
+        [pick("group", group, groups)]
+        if group
+        else [name for name in groups if selected(results, group=name)]
+    )
     carriers = {name: owner for owner in among[::-1] for name in groups[owner].genes}
     if not carriers:
         raise UserError("There are no `genes`.")
@@ -141,10 +143,8 @@ def _drifts(scenario: Scenario, gene: str, group: str) -> bool:
 def _marker(scenario: Scenario, gene: str, group: str) -> str | None:
     """A gene that is neutral, or that nothing uses, and that is otherwise the same."""
     animals = scenario.groups[group]
-    uses = json.dumps(
-        [animals.model_dump(exclude={"genes", "origin"}), *(each.set for each in scenario.phases)]
-    )
-    uses += json.dumps([variable.model_dump() for variable in scenario.variables.values()])
+    traits, changes = animals.model_dump(exclude={"genes", "origin"}), [each.set for each in scenario.phases]
+    uses = json.dumps([traits, changes, [variable.model_dump() for variable in scenario.variables.values()]])
     own = animals.genes[gene].model_dump(exclude={"neutral"})
     for name, other in animals.genes.items():
         idle = other.neutral or f": {json.dumps(name)}" not in uses

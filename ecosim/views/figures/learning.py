@@ -1,4 +1,4 @@
-"""Learning curves. Under evolution they show the first generation and the last."""
+"""Learning curves. Under evolution they show the first generation and the last; probes, only the last."""
 
 from collections.abc import Iterable
 
@@ -15,7 +15,8 @@ from ecosim.records import Results
 from .. import style
 from .canvas import NothingToDraw, canvas, curves, label, legend, name_rows
 from .optimum import Judge
-from .selection import Selection, figure, first_task, last_generation, one_treatment, select
+from .selection import figure, latest, one_treatment, select, selected
+from .settings import first_task
 from .timeline import Timeline, mark_phases
 
 MOST_BEHAVIOURS = 6
@@ -31,14 +32,12 @@ def learning_curve(
     ax: Axes | None = None,
 ) -> Axes:
     """The share of choices that were optimal; or, from `attempts`, the share of attempts that reach `end`."""
-    task = first_task(results.scenario, task)
-    timeline = Timeline(select(results, task=task))
+    task = first_task(results, task)
+    timeline = Timeline(results, task=task)
     if ends := ends_named(results, names(end), task):
         sums = timeline.sums("attempts", ["end"], [], lambda piece: {"hits": piece["end"].isin(ends)})
-        share, title = (
-            sums["hits"] / sums["rows"],
-            f"Share of attempts ending in\n{style.plain(listed(ends))}",
-        )
+        share = sums["hits"] / sums["rows"]
+        title = f"Share of attempts ending in\n{style.plain(listed(ends))}"
     else:
         sums = _judged(timeline, task, [])
         share, title = sums["optimal"] / sums["judged"], "Share of choices that are optimal"
@@ -50,7 +49,7 @@ def learning_curve(
 @figure
 def payoff_curve(results: Results, task: str | None = None, *, ax: Axes | None = None) -> Axes:
     """The mean payoff of an attempt, from `attempts`."""
-    timeline = Timeline(select(results, task=first_task(results.scenario, task)))
+    timeline = Timeline(results, task=first_task(results, task))
     sums = timeline.sums("attempts", ["payoff"], [], lambda piece: {"payoff": piece["payoff"].astype(float)})
     with canvas(ax) as ax:
         means = timeline.means(sums, sums["payoff"] / sums["rows"])
@@ -71,10 +70,10 @@ def choice_curves(
 
     Of many behaviours it shows the commonest, and where curves are many, the one whose share varies most.
     """
-    task = first_task(results.scenario, task)
+    task = first_task(results, task)
     states = {name: each for name, each in results.scenario.tasks[task].states.items() if each.next}
     state = pick("state with a choice", state or next(iter(states)), states)
-    timeline = Timeline(Selection(results, {"task": [task], "state": [state]}))
+    timeline = Timeline(results, task=task, state=state)
     sums = timeline.sums("choices", ["behaviour", "count"], ["behaviour"], lambda piece: piece[["count"]])
     sums = sums[sums["behaviour"].isin(sums.loc[sums["count"] > 0, "behaviour"]) | bool(behaviour)]
     sums = sums.assign(made=grouped(sums, ["stage", "bin", "group"])["count"].transform("sum"))
@@ -82,9 +81,8 @@ def choice_curves(
     if sums.empty:
         raise NothingToDraw(f"Nobody made a choice in `{state}`.")
     if behaviour:
-        sums = sums[
-            sums["behaviour"].isin([pick("behaviour", b, set(sums["behaviour"])) for b in names(behaviour)])
-        ]
+        wanted = [pick("behaviour", name, list(sums["behaviour"].unique())) for name in names(behaviour)]
+        sums = sums[sums["behaviour"].isin(wanted)]
     else:
         sums = _readable(sums, timeline)
     shown = sums["behaviour"].unique()
@@ -96,13 +94,11 @@ def choice_curves(
 
 
 def _readable(sums: pd.DataFrame, timeline: Timeline) -> pd.DataFrame:
-    curves_each = len(
-        sums.join(timeline.stages, on="stage")[["cell", "generation", "group"]].drop_duplicates()
-    )
+    """Few enough behaviours for their curves to be told apart."""
+    each = len(sums.join(timeline.stages, on="stage")[["cell", "generation", "group"]].drop_duplicates())
     mean_share = grouped(sums.assign(share=sums["count"] / sums["made"]), ["behaviour"])["share"]
-    if (curves_each > 1 and curves_each * mean_share.ngroups > MOST_BEHAVIOURS) or timeline.runs[
-        "cell"
-    ].nunique() > 1:
+    crowded = each > 1 and each * mean_share.ngroups > MOST_BEHAVIOURS
+    if crowded or timeline.runs["cell"].nunique() > 1:
         # Of two behaviours, each varies as much as the other, so the commoner is taken.
         return sums[sums["behaviour"] == (mean_share.std().fillna(0) + 1e-6 * mean_share.mean()).idxmax()]
     if mean_share.ngroups <= MOST_BEHAVIOURS:
@@ -120,10 +116,9 @@ def learning_by_state(
 ) -> Axes:
     """The share of optimal choices in each state, as a colour, for one group in the last generation."""
     results = one_treatment(results)
-    task = first_task(results.scenario, task)
-    timeline = Timeline(
-        select(results, task=task, group=group and pick("group", group, results.scenario.groups))
-    )
+    task = first_task(results, task)
+    group = group and pick("group", group, results.scenario.groups)
+    timeline = Timeline(select(results, group=group), task=task)
     sums = _judged(timeline, task, ["state"])
     generation = sums.join(timeline.stages, on="stage")["generation"]
     sums = sums[generation == generation.max()]
@@ -156,11 +151,9 @@ def probe_curve(
     probed = {each.name: each for each in results.scenario.phases if each.probe}
     if not probed:
         raise UserError("No phase has a `probe`.")
-    phase = pick("phase with a probe", phase or next(iter(probed)), probed)
-    part = select(results, phase=phase)
-    means = measures.learning_curve(
-        select(part, generation=last_generation(part, "probes")), end, table="probes"
-    )
+    first = next((name for name in probed if selected(results, phase=name)), None)
+    phase = pick("phase with a probe", phase or first, probed)
+    means = measures.learning_curve(latest(select(results, phase=phase), "probes"), end, table="probes")
     with canvas(ax) as ax:
         legend(ax, curves(ax, results, means, "after", ["group"]))
         title = f"Share of probes ending in\n{style.plain(listed(names(end)))}" if end else "Payoff per probe"

@@ -1,7 +1,6 @@
 """Which choices were the best ones, for the task as it stood when they were made."""
 
 import json
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,8 @@ from ecosim.scenario import Scenario
 from ecosim.scenario.variables import options
 
 from .canvas import NothingToDraw
-from .selection import History, in_phase, scenario_of
+from .selection import scenario_of
+from .settings import History, in_phase
 from .timeline import Timeline
 
 type Best = frozenset[tuple[str, str]]  # pairs of a state and a behaviour
@@ -35,7 +35,7 @@ class Judge:
 
     def __init__(self, timeline: Timeline, task: str) -> None:
         self.task, self.stages, self.history = task, timeline.stages, History(timeline.results)
-        self.scenario = cache(lambda cell: scenario_of(timeline.results, cell))
+        self.results = timeline.results
         self.known: dict[str, Best] = {}
 
     def __call__(self, choices: pd.DataFrame) -> dict[str, Any]:
@@ -51,7 +51,7 @@ class Judge:
         return {"judged": choices["count"] * judged, "optimal": choices["count"] * optimal}
 
     def _best(self, stage: pd.Series, group: str) -> Best:
-        scenario = self.scenario(stage["cell"])
+        scenario = scenario_of(self.results, stage["cell"])
         values = self.history.values(scenario, stage["run"], stage["generation"])
         key = json.dumps([int(stage["cell"]), stage["phase"], group, values])
         if key not in self.known:

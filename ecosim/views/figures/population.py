@@ -23,10 +23,7 @@ def population_size(results: Results, *, ax: Axes | None = None) -> Axes:
         first = grouped(rows[rows["first"]], ["run", "group"]).head(1)
         founders = first["alive"] - first["births"] + first["deaths"]
         rows = pd.concat([first.assign(alive=founders, time=0), rows])
-    ax = _draw(results, rows, clock, "group", "alive", "Animals alive", ax)
-    ax.set_ylim(0, 1.05 * max(ax.dataLim.ymax, 1))
-    whole_numbers(ax.yaxis)
-    return ax
+    return _counting(_draw(results, rows, clock, "group", "alive", "Animals alive", ax))
 
 
 @figure
@@ -40,16 +37,23 @@ def energy_curve(results: Results, *, ax: Axes | None = None) -> Axes:
 def resource_stock(results: Results, *, ax: Axes | None = None) -> Axes:
     """The items that lie in the world. Unlimited resources have no curve."""
     clock, rows = _sampled(results, "resources", "resource", ["stock"])
-    ax = _draw(results, rows, clock, "resource", "stock", "Items in the world", ax)
+    return _counting(_draw(results, rows, clock, "resource", "stock", "Items in the world", ax))
+
+
+def _counting(ax: Axes) -> Axes:
     ax.set_ylim(0, 1.05 * max(ax.dataLim.ymax, 1))
     whole_numbers(ax.yaxis)
     return ax
 
 
+def clock_of(results: Results) -> str:
+    evolution = results.scenario.evolution
+    return "generation" if evolution and evolution.generations > 1 else "tick"
+
+
 def _sampled(results: Results, name: str, key: str, columns: list[str]) -> tuple[str, pd.DataFrame]:
     """The last row in each of a few hundred bins of time, and each run's `first`."""
-    evolution = results.scenario.evolution
-    clock = "generation" if evolution and evolution.generations > 1 else "tick"
+    clock = clock_of(results)
     end = max(piece[clock].to_numpy().max(initial=0) for piece in results.batches(name, [clock]))
     width, series = max(1, -(-end // POINTS)), ["run", key]
     kept = pd.DataFrame()
@@ -64,14 +68,15 @@ def _aligned(rows: pd.DataFrame, key: str, column: str) -> pd.DataFrame:
     """Replicates at the times of the longest. The animals of one that has ended stay as they ended."""
     longest = rows["run"].isin(rows.loc[rows.groupby("cell")["time"].idxmax(), "run"])
     times = rows[longest].groupby("cell")["time"].unique()
-    series = []
-    for _, own in grouped(rows, ["run", key]):
-        at = times[own["cell"].iloc[0]]
-        values = np.interp(at, own["time"], numbers(own[column]), right=np.nan if key == "resource" else None)
-        series.append(
-            pd.DataFrame({"run": own["run"].iloc[0], key: own[key].iloc[0], "time": at, column: values})
-        )
-    return pd.concat(series)
+    cell, time, value = rows["cell"].to_numpy(), numbers(rows["time"]), numbers(rows[column])
+    series = sorted(grouped(rows, ["run", key]).indices.values(), key=lambda own: own[0])
+    after = np.nan if key == "resource" else None
+    ats = [times[cell[own[0]]] for own in series]
+    values = [np.interp(at, time[own], value[own], right=after) for at, own in zip(ats, series, strict=True)]
+    firsts = np.repeat([own[0] for own in series], [len(at) for at in ats])
+    return (
+        rows[["run", key]].take(firsts).assign(time=np.concatenate(ats), **{column: np.concatenate(values)})
+    )
 
 
 def _draw(

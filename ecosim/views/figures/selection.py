@@ -1,27 +1,29 @@
-"""A part of the results, and the scenario that was in force for it."""
+"""A part of the results: some of a sweep's runs, or some rows of each table."""
 
-import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property, wraps
+from functools import wraps
 from typing import Any, cast
+from weakref import WeakKeyDictionary
 
+import numpy as np
 import pandas as pd
 
 from ecosim.errors import UserError
-from ecosim.measures.tables import listed, pick, table
+from ecosim.measures.tables import listed, names, pick
 from ecosim.records import Results, RunFolder
 from ecosim.scenario import Scenario
-from ecosim.scenario.variables import options
 
 from .canvas import NothingToDraw
 
 COLUMNS = ("generation", "group", "phase", "task", "animal")
 
+type Key = str | tuple[str, ...]  # a column, or several whose values go together
+
 
 class Selection(Results):
     """Results whose tables keep only some rows. `scenario` is the treatment's, if only one is left."""
 
-    def __init__(self, whole: Results, where: Mapping[str, list[Any]]) -> None:
+    def __init__(self, whole: Results, where: Mapping[Key, list[Any]]) -> None:
         super().__init__(
             whole.info, whole._tables, self._own_scenario, lambda: whole.population, whole.folder
         )
@@ -36,19 +38,27 @@ class Selection(Results):
 
     def batches(self, name: str, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
         wanted = list(self.columns(name) if columns is None else columns)
-        keys = [key for key in self.where if key in self.columns(name)]
-        found = False
-        for piece in self.whole.batches(name, list(dict.fromkeys([*wanted, *keys]))):
+        keys, found = self._keys(name), False
+        read = dict.fromkeys([*wanted, *(column for key in keys for column in names(key))])
+        for piece in self.whole.batches(name, list(read)):
+            kept = np.ones(len(piece), bool)
             for key in keys:
-                piece = piece[piece[key].isin(self.where[key])]
-            if len(piece):
+                kept &= _among(piece, key, self.where[key])
+            if kept.any():
                 found = True
-                yield piece[wanted].reset_index(drop=True)
+                yield piece[wanted] if kept.all() else piece[wanted][kept].reset_index(drop=True)
         if not found:
-            yield piece[wanted]
+            yield piece[wanted].iloc[:0]
 
     def rows(self, name: str) -> int:
+        if not self._keys(name):
+            return self.whole.rows(name)
         return sum(map(len, self.batches(name, self.columns(name)[:1])))
+
+    def _keys(self, name: str) -> list[Key]:
+        """Those that apply to a table. In `runs`, a column such as `generation` is a user's measure."""
+        columns = set(self.columns(name)).difference(COLUMNS if name == "runs" else ())
+        return [key for key in self.where if columns.issuperset(names(key))]
 
     def __getattr__(self, name: str) -> pd.DataFrame:
         if name.startswith("_"):
@@ -58,6 +68,11 @@ class Selection(Results):
     def _own_scenario(self) -> Scenario:
         cells = runs_of(self)["cell"].unique()
         return scenario_of(self, cells[0]) if len(cells) == 1 else self.whole.scenario
+
+
+def _among(piece: pd.DataFrame, key: Key, values: list[Any]) -> np.ndarray:
+    column = piece[key] if isinstance(key, str) else pd.MultiIndex.from_frame(piece[list(key)])
+    return np.asarray(column.isin(values))
 
 
 class Dotted(Selection):
@@ -85,7 +100,10 @@ def dotted(key: str) -> str:
 
 
 def guarded(results: Results) -> Results:
-    return results if all("." in key for key in results.varied) else Dotted(results)
+    """With dotted keys, and with the treatment's own scenario if a sweep has only one."""
+    if not all("." in key for key in results.varied):
+        return Dotted(results)
+    return Selection(results, {}) if results.varied and not isinstance(results, Selection) else results
 
 
 def figure[F: Callable[..., Any]](draw: F) -> F:
@@ -98,6 +116,20 @@ def figure[F: Callable[..., Any]](draw: F) -> F:
     return cast(F, drawn)
 
 
+def remembered[F: Callable[..., Any]](find: F) -> F:
+    """Keeps the answers for as long as the results live, since each figure of a report asks the same."""
+    answers: WeakKeyDictionary[Results, dict[Any, Any]] = WeakKeyDictionary()
+
+    @wraps(find)
+    def recalled(results: Results, *more: Any) -> Any:
+        known = answers.setdefault(results, {})
+        if more not in known:
+            known[more] = find(results, *more)
+        return known[more]
+
+    return cast(F, recalled)
+
+
 def select(results: Results, where: Mapping[str, Any] | None = None, **more: Any) -> Results:
     """Those rows of every table that have these values, as results. A list allows several values.
 
@@ -106,21 +138,39 @@ def select(results: Results, where: Mapping[str, Any] | None = None, **more: Any
     given = {key: value for key, value in {**(where or {}), **more}.items() if value is not None}
     wanted = {key: list(v) if pd.api.types.is_list_like(v) else [v] for key, v in given.items()}
     runs = runs_of(results)
-    for name in wanted.get("group", []) if not results.varied else []:
-        pick("group", name, results.scenario.groups)
+    for key, known in ({} if results.varied else _names(results.scenario)).items():
+        for name in wanted.get(key, []):
+            pick(key, name, known)
     for key, values in wanted.items():
         present = set(runs.get(key, []))
         if key in runs and (missing := [value for value in values if value not in present]):
             raise UserError(f"No run has `{key}` at {missing[0]!r}, only at {listed(runs[key].unique())}.")
         if key not in runs and key not in COLUMNS:
             raise UserError(f"Cannot select by `{key}`, only by {listed([*results.varied, *COLUMNS], 30)}.")
-    return Selection(results, wanted) if wanted else results
+    return Selection(results, dict(wanted.items())) if wanted else results
+
+
+def _names(scenario: Scenario) -> dict[str, list[str]]:
+    elders = ["elders"] * any(group.social.watch == "elders" for group in scenario.groups.values())
+    phases = [phase.name for phase in scenario.phases]
+    return {"group": list(scenario.groups), "task": list(scenario.tasks), "phase": phases + elders}
+
+
+def selected(results: object, **values: Any) -> Any:
+    """Whether rows with these values would be kept. An array of values gives an array."""
+    if not isinstance(results, Selection):
+        return True
+    kept = selected(results.whole, **values)
+    for key in values.keys() & results.where.keys():
+        kept = kept & np.isin(values[key], results.where[key])
+    return kept
 
 
 def unselected(results: Results) -> Results:
     return unselected(results.whole) if isinstance(results, Selection) else results
 
 
+@remembered
 def runs_of(results: Results) -> pd.DataFrame:
     """Each `run` with its varied keys, `replicate` and `cell`, the number of its treatment."""
     if "sweep" not in results.info:
@@ -143,24 +193,41 @@ def one_treatment(results: Results) -> Results:
             f"This figure shows one treatment, and there are {cells}. "
             f"Pick one with `select`, by {listed(unselected(results).varied)}."
         )
-    return results if isinstance(results, Selection) else Selection(results, {})
+    return results
 
 
 def first_run(results: Results) -> Results:
     return select(results, run=runs_of(results)["run"].iloc[0])
 
 
-def last_generation(results: Results, name: str) -> int:
-    """The last that has rows in a table."""
-    found = [piece["generation"].max() for piece in results.batches(name, ["generation"]) if len(piece)]
-    if not found:
+def generations(results: Results, name: str) -> pd.DataFrame:
+    """For each `run`, its `cell`, and the `first` and `last` generation that the cell has in a table."""
+    batches = pieces(results, name, ["generation"])
+    ends = pd.concat(piece.groupby("run")["generation"].agg(["min", "max"]) for piece in batches)
+    if ends.empty:
         raise NothingToDraw(f"The `{name}` table has no rows for it.")
-    return int(max(found))
+    runs = runs_of(results)[["run", "cell"]]
+    cells = ends.merge(runs, on="run").groupby("cell").agg(first=("min", "min"), last=("max", "max"))
+    return runs.merge(cells, on="cell")
 
 
+def last_generation(results: Results, name: str) -> int:
+    return int(generations(results, name)["last"].max())
+
+
+def latest(results: Results, name: str) -> Results:
+    """Of each treatment, the last generation that it has in a table."""
+    runs = generations(results, name)
+    if runs["last"].nunique() == 1:
+        return select(results, generation=runs["last"].iloc[0])
+    return Selection(results, {("run", "generation"): list(zip(runs["run"], runs["last"], strict=True))})
+
+
+@remembered
 def scenario_of(results: Results, cell: int) -> Scenario:
     """A treatment's scenario."""
-    results = unselected(results)
+    if isinstance(results, Selection):
+        return scenario_of(results.whole, cell)
     if not results.varied:
         return results.scenario
     from ecosim.experiments.plan import Layout, Plan
@@ -171,58 +238,3 @@ def scenario_of(results: Results, cell: int) -> Scenario:
     if not files.keys() >= set(layout.cells[0].files.values()):
         raise NothingToDraw("This sweep varies files, which only a folder keeps. Give the sweep an `out`.")
     return Plan(results.info["scenario"], files, layout).scenario(0)
-
-
-def in_phase(scenario: Scenario, phase: str, variables: Mapping[str, Any]) -> Scenario:
-    """The scenario as a phase finds it. The young watch their elders before the first."""
-    names, changes, given = [each.name for each in scenario.phases], dict[str, Any](), {}
-    for each in scenario.phases[: names.index(phase) + 1 if phase in names else 0]:
-        changes, given = each.after(changes), each.given
-    return scenario.under({**variables, **given}, changes) if variables or given or changes else scenario
-
-
-class History:
-    """The values that changing variables took in each run."""
-
-    def __init__(self, results: Results) -> None:
-        self.results = results
-
-    @cached_property
-    def _runs(self) -> dict[Any, pd.DataFrame]:
-        whole = unselected(self.results)  # a value may have been drawn before the selected rows
-        rows = table(select(whole, run=runs_of(self.results)["run"]), "variables")
-        return dict(iter(rows.groupby("run"))) if "run" in rows else {0: rows}
-
-    def values(self, scenario: Scenario, run: int, generation: int) -> dict[str, Any]:
-        """Those at the end of a generation."""
-        if not scenario.variables:
-            return {}
-        rows = self._runs[run]
-        rows = rows[rows["generation"] <= generation].drop_duplicates("variable", keep="last")
-        return {
-            name: text if text in options(scenario.variables[name]) else json.loads(text)
-            for name, text in zip(rows["variable"], rows["value"], strict=True)
-        }
-
-
-def meetings(scenario: Scenario) -> dict[tuple[str, str], str]:
-    """Each task and group that does or watches it, with the last phase in which they meet."""
-    met: dict[tuple[str, str], str] = {}
-    for phase in scenario.phases:
-        if phase.task is None and scenario.world:
-            tasks = [resource.task for resource in scenario.world.resources.values()]
-            met |= {(task, group): phase.name for task in tasks for group in scenario.groups}
-        doing = phase.task or {}
-        doing = doing | {observer: doing[other] for observer, other in phase.watch.items() if other in doing}
-        met |= {(task, group): phase.name for group, task in doing.items()}
-    return met
-
-
-def first_task(scenario: Scenario, task: str | None) -> str:
-    """The given task, which must exist, or the first that anybody meets."""
-    known = scenario.tasks
-    if task is not None and task not in known:
-        raise UserError(f"There is no task `{task}`. Known: {listed(known)}.")
-    if not known:
-        raise NothingToDraw("The scenario has no task.")
-    return task or next((task for task, _ in meetings(scenario)), next(iter(known)))

@@ -8,12 +8,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ecosim.measures import mean_interval
-from ecosim.measures.tables import grouped, total
+from ecosim.measures.tables import grouped, numbers, total
 from ecosim.records import Results
 
 from .. import style
 from .canvas import NothingToDraw, curves, label, legend
-from .selection import Selection, pieces, runs_of, unselected
+from .selection import Selection, generations, pieces, remembered, runs_of, unselected
 
 STAGE = ["run", "generation", "phase"]
 BINS = 60  # shared among the phases
@@ -24,30 +24,39 @@ MOST_NAMED = 6  # phases
 class Timeline:
     """`stages` has a row for each run, generation and phase: when it starts, and the width of its bins."""
 
-    def __init__(self, results: Results) -> None:
-        self.results, self.runs = results, runs_of(results)
-        self.stages = _stages(results, self.runs)
+    def __init__(self, results: Results, **only: str) -> None:
+        """`only` names the task, or the state too, whose rows count."""
+        self.results, self.runs, self.stages = results, runs_of(results), _stages(results)
+        self.counted = Selection(results, {key: [name] for key, name in only.items()})
 
     def sums(
         self, name: str, columns: Sequence[str], by: Sequence[str], score: Callable[[pd.DataFrame], Any]
     ) -> pd.DataFrame:
         """Sums by `stage`, `bin`, `group` and `by` of the columns that `score` makes of each batch."""
+        start, attempts, width = self.stages[["start", "attempts", "width"]].to_numpy(float).T
 
         def binned(piece: pd.DataFrame) -> pd.DataFrame:
-            where = piece[STAGE].drop_duplicates().merge(self.stages.reset_index(names="stage"), how="left")
-            piece["stage"] = where["stage"].fillna(-1).to_numpy(int)[grouped(piece, STAGE).ngroup()]
-            piece = piece[piece["stage"] >= 0]
-            stage = self.stages[["start", "attempts", "width"]].take(piece["stage"]).set_axis(piece.index)
-            elapsed = piece["tick"] - stage["start"]
-            time = piece["attempt"].where(stage["attempts"].notna(), elapsed)
-            keys = piece[["stage", "group", *by]].assign(bin=np.ceil(time / stage["width"]))
+            piece["stage"] = stage = self._stage_of(piece)
+            piece, stage = piece[stage >= 0], stage[stage >= 0]
+            elapsed = piece["tick"] - start[stage]
+            time = np.where(np.isnan(attempts)[stage], elapsed, numbers(piece["attempt"]))
+            keys = piece[["stage", "group", *by]].assign(bin=np.ceil(time / width[stage]))
             return keys.assign(elapsed=elapsed, rows=1, **score(piece))
 
         wanted = ["generation", "group", "phase", "tick", "attempt", *columns]
-        sums = total(map(binned, pieces(self.results, name, wanted)), ["stage", "bin", "group", *by])
+        sums = total(map(binned, pieces(self.counted, name, wanted)), ["stage", "bin", "group", *by])
         if sums.empty:
             raise NothingToDraw("Nobody took a step there in the first or the last generation.")
         return sums
+
+    def _stage_of(self, piece: pd.DataFrame) -> np.ndarray:
+        """Each row's index in `stages`, or -1. Only the first row of each stretch is looked up."""
+        begins = np.arange(len(piece)) == 0
+        for column in (piece[key].array for key in STAGE):
+            begins[1:] |= column[1:] != column[:-1]
+        known = {stage: n for n, stage in enumerate(self.stages[STAGE].itertuples(index=False))}
+        found = [known.get(stage, -1) for stage in piece.loc[begins, STAGE].itertuples(index=False)]
+        return np.array(found, int)[begins.cumsum() - 1]
 
     def means(self, sums: pd.DataFrame, value: pd.Series, by: Sequence[str] = ()) -> pd.DataFrame:
         """A value for each row of `sums`, averaged over replicates and placed at its time `x`."""
@@ -107,41 +116,33 @@ def mark_phases(ax: Axes, starts: dict[str, float]) -> None:
             ax.annotate(style.plain(name, letters), annotation_clip=False, **place, **look)
 
 
-def _stages(results: Results, runs: pd.DataFrame) -> pd.DataFrame:
-    shown = _generations(results, runs)
+@remembered
+def _stages(results: Results) -> pd.DataFrame:
+    runs = generations(results, "summary")
+    shown = runs.melt(["run", "cell"], value_name="generation").drop(columns="variable").drop_duplicates()
     # A stage starts where the one before it ends, which may be a stage that was not selected.
-    whole = unselected(results)
-    near = {"run": list(runs["run"]), "generation": [*shown["generation"], *(shown["generation"] - 1)]}
+    near = {*shown["generation"], *(shown["generation"] - 1)}
+    around = Selection(unselected(results), {"run": list(runs["run"]), "generation": list(near)})
     columns = ["generation", "phase", "tick", "attempt", "interval"]
-    ends = [_ends(piece, "tick", "attempt") for piece in pieces(Selection(whole, near), "summary", columns)]
+    ends = [_ends(piece, "tick", "attempt") for piece in pieces(around, "summary", columns)]
     stages = _ends(pd.concat(ends), "first_tick", "first_attempt")
     stages = stages.sort_values(["run", "tick"], kind="stable").rename(columns={"attempt": "attempts"})
     stages["start"] = stages.groupby("run")["tick"].shift(fill_value=0)
-    stages = stages.merge(runs[["run", "cell"]]).merge(shown).astype({"phase": str})
     stages["ticks"] = stages["tick"] - stages["start"]
-    stages["step"] = stages["first_attempt"].fillna(stages["first_tick"] - stages["start"]).clip(lower=1)
-    alike = grouped(stages, ["cell", "phase"])
-    share = stages["ticks"] / grouped(stages, ["run", "generation"])["ticks"].transform("sum").clip(lower=1)
-    bins = np.maximum(BINS * share.groupby(alike.ngroup()).transform("mean"), FEWEST_BINS)
-    stages["width"] = alike["step"].transform("max") * np.ceil(alike["interval"].transform("max") / bins)
-    return stages[[*STAGE, "cell", "start", "ticks", "attempts", "width"]]
+    stages = stages.merge(shown).astype({"phase": str})
+    return stages[[*STAGE, "cell", "start", "ticks", "attempts"]].assign(width=_widths(stages))
+
+
+def _widths(stages: pd.DataFrame) -> pd.Series:
+    """A bin is a whole number of recorded intervals, and as wide in every replicate of a treatment."""
+    interval = stages["first_attempt"].fillna(stages["first_tick"] - stages["start"]).clip(lower=1)
+    life = grouped(stages, ["run", "generation"])["ticks"].transform("sum").clip(lower=1)
+    alike = grouped(stages.assign(length=interval, share=stages["ticks"] / life), ["cell", "phase"])
+    bins = np.maximum(BINS * alike["share"].transform("mean"), FEWEST_BINS)
+    return alike["length"].transform("max") * np.ceil(alike["interval"].transform("max") / bins)
 
 
 def _ends(rows: pd.DataFrame, tick: str, attempt: str) -> pd.DataFrame:
     last = {name: (name, "max") for name in ("tick", "attempt", "interval")}
-    return (
-        grouped(rows, STAGE)
-        .agg(first_tick=(tick, "min"), first_attempt=(attempt, "min"), **last)
-        .reset_index()
-    )
-
-
-def _generations(results: Results, runs: pd.DataFrame) -> pd.DataFrame:
-    """Each treatment's first and last."""
-    batches = pieces(results, "summary", ["generation"])
-    ends = pd.concat(piece.groupby("run")["generation"].agg(["min", "max"]) for piece in batches)
-    if ends.empty:
-        raise NothingToDraw("The `summary` table has no rows for it.")
-    cells = ends.reset_index().merge(runs[["run", "cell"]]).groupby("cell").agg({"min": "min", "max": "max"})
-    both = pd.concat([cells["min"], cells["max"]])
-    return both.rename("generation").reset_index().drop_duplicates()
+    first = {"first_tick": (tick, "min"), "first_attempt": (attempt, "min")}
+    return grouped(rows, STAGE).agg(**first, **last).reset_index()

@@ -81,26 +81,28 @@ def draw_effects(
     known = list(rows["outcome"].unique())
     rows = rows[rows["outcome"] == pick("outcome", outcome or known[0], known)]
     key = pick("varied key", key or varied[0], varied)
-    others = [name for name in (*varied, "group") if name != key and rows[name].nunique(dropna=False) > 1]
     levels = rows[key].drop_duplicates()
-    to_scale = pd.api.types.is_numeric_dtype(levels) and len(levels) > MOST_SERIES and levels.notna().all()
-    if pd.api.types.is_numeric_dtype(levels):
-        levels = levels.sort_values()
+    numeric, grid = pd.api.types.is_numeric_dtype(levels), crossed(rows, key, varied)
+    levels = levels.sort_values() if numeric else levels
+    to_scale = numeric and len(levels) > MOST_SERIES and levels.notna().all()
     rows = rows.assign(x=rows[key] if to_scale else pd.Index(levels).get_indexer(rows[key]))
+    apart = [*varied, "group"] if grid else ["group"]
+    series = list(
+        parts(rows, [name for name in apart if name != key and rows[name].nunique(dropna=False) > 1])
+    )
     with canvas(ax) as ax:
-        if crossed(rows, key, varied):
-            legend(ax, _series(ax, rows, others, to_scale, pd.api.types.is_numeric_dtype(levels)))
-        else:
-            legend(
-                ax, _series(ax, rows.assign(replicate=-1), ["group"] * ("group" in others), to_scale, False)
-            )
+        entries: list[Entry] = []
+        room = 0 if to_scale else 0.5 / len(series)
+        for n, ((name, runs), colour) in enumerate(zip(series, style.colours(len(series)), strict=True)):
+            look: dict[str, Any] = {"color": colour, "marker": style.MARKERS[n % len(style.MARKERS)]}
+            runs = runs.assign(x=runs["x"] + room * (n - (len(series) - 1) / 2))
+            _dots(ax, runs["x"] + min(0.06, 0.4 * room), runs["value"], look)
+            if grid:  # runs of unlike treatments have no mean
+                _means(ax, runs, look | {"linestyle": "-" if numeric else ""})
+            entries += [(swatch(linestyle="", **look), described(name))] * bool(name)
+        legend(ax, entries[:MOST_ENTRIES])
         if not to_scale:
-            names = [style.plain(as_text(level), 24) for level in levels]
-            slant: dict[str, Any] = (
-                {"rotation": 30, "ha": "right"} if len(names) * max(map(len, names)) > 44 else {}
-            )
-            ax.set_xticks(range(len(names)), names, **slant)
-            ax.set_xlim(-0.5, len(names) - 0.5)
+            _name_levels(ax, [style.plain(as_text(level), 24) for level in levels])
         ax.set(xlabel=style.plain(short(key, varied)), ylabel=style.plain(rows["title"].iloc[0], 40))
     return ax
 
@@ -110,23 +112,16 @@ def crossed(rows: pd.DataFrame, key: str, varied: list[str]) -> bool:
     return grouped(rows, [name for name in varied if name != key]).ngroups <= MOST_SERIES
 
 
-def _series(ax: Axes, rows: pd.DataFrame, keys: list[str], to_scale: bool, joined: bool) -> list[Entry]:
-    series = list(parts(rows, keys))
-    entries: list[Entry] = []
-    for index, ((name, runs), colour) in enumerate(zip(series, style.colours(len(series)), strict=True)):
-        shift = 0 if to_scale else 0.5 * ((index + 0.5) / len(series) - 0.5)
-        look: dict[str, Any] = {"color": colour, "marker": style.MARKERS[index % len(style.MARKERS)]}
-        dots: dict[str, Any] = {
-            "markersize": 3,
-            "alpha": 0.45,
-            "markeredgewidth": 0,
-            "rasterized": len(runs) > 2000,
-        }
-        beside = 0 if to_scale else min(0.06, 0.2 / len(series))
-        ax.plot(runs["x"] + shift + beside, runs["value"], linestyle="", **look, **dots)
-        if (runs["replicate"] >= 0).all():  # runs of unlike treatments have no mean
-            means = mean_interval(runs, "value", ["x"]).sort_values("x")
-            line: dict[str, Any] = {"linestyle": "-" if joined else "", "linewidth": 1, "elinewidth": 1}
-            ax.errorbar(means["x"] + shift, means["mean"], means["high"] - means["mean"], **look, **line)
-        entries.append((swatch(linestyle="", **look), described(name)))
-    return entries[:MOST_ENTRIES] if keys else []
+def _dots(ax: Axes, x: pd.Series, y: pd.Series, look: dict[str, Any]) -> None:
+    ax.plot(x, y, linestyle="", markersize=3, alpha=0.45, markeredgewidth=0, rasterized=len(x) > 2000, **look)
+
+
+def _means(ax: Axes, runs: pd.DataFrame, look: dict[str, Any]) -> None:
+    means = mean_interval(runs, "value", ["x"]).sort_values("x")
+    ax.errorbar(means["x"], means["mean"], means["high"] - means["mean"], linewidth=1, elinewidth=1, **look)
+
+
+def _name_levels(ax: Axes, names: list[str]) -> None:
+    slant: dict[str, Any] = {"rotation": 30, "ha": "right"} if len(names) * max(map(len, names)) > 44 else {}
+    ax.set_xticks(range(len(names)), names, **slant)
+    ax.set_xlim(-0.5, len(names) - 0.5)

@@ -1,5 +1,6 @@
 """What the animals learned, beside what theory expects."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -15,18 +16,17 @@ from ecosim.scenario import Scenario
 from .. import style
 from .canvas import NothingToDraw, canvas, legend, name_rows, swatch
 from .selection import (
-    History,
     figure,
     first_run,
-    first_task,
-    in_phase,
     last_generation,
-    meetings,
     one_treatment,
     pieces,
     runs_of,
     select,
+    selected,
+    unselected,
 )
+from .settings import History, first_task, in_phase, meetings
 
 MOST_ROWS, MOST_ELEMENTS = 26, 15
 W = ""  # stands for `w` among behaviours
@@ -87,17 +87,14 @@ def element_weights(
     if not weights["value"].any():
         raise NothingToDraw(f"No element of `{task}` weighs in the choices of `{group}`.")
     means = measures.mean_interval(weights, "value", ["name"]).sort_values("mean", key=abs, ascending=False)
-    y = (
-        f"The {MOST_ELEMENTS} weightiest of {len(means):,} elements"
-        if len(means) > MOST_ELEMENTS
-        else "Element"
-    )
+    cut = len(means) > MOST_ELEMENTS
+    y = f"The {MOST_ELEMENTS} weightiest of {len(means):,} elements" if cut else "Element"
     return _dots(ax, means.head(MOST_ELEMENTS), x, y)
 
 
 def _meeting(results: Results, task: str | None, group: str | None) -> tuple[str, str, str]:
-    task = first_task(results.scenario, task)
-    phases = {who: phase for (what, who), phase in meetings(results.scenario).items() if what == task}
+    task = first_task(results, task)
+    phases = {who: phase for (what, who), phase in meetings(results).items() if what == task}
     group = pick(f"group at `{task}`", group or next(iter(phases), None), phases)
     return task, group, phases[group]
 
@@ -108,11 +105,18 @@ def _weights(results: Results, group: str, phase: str) -> tuple[pd.DataFrame, in
         part = select(results, group=group, phase=phase)
         generation = last_generation(part, "values")
         return _recorded(select(part, generation=generation), phase), generation
-    if (saved := results.population) is None:
+    saved, final = results.population, results.scenario.phases[-1].name
+    generation = 0 if saved is None else last_generation(unselected(results), "summary")
+    if saved is None or not selected(results, generation=generation, phase=final):
         raise UserError(
             "No values were kept. Add `record: {tables: [values]}` to the scenario, and run it again."
         )
+    return _at_the_end(results, saved, group), generation
+
+
+def _at_the_end(results: Results, saved: Mapping[str, np.ndarray], group: str) -> pd.DataFrame:
     own = saved["groups"][saved["group"]] == group
+    own &= selected(results, animal=saved["animal"])
     if not own.any():
         raise NothingToDraw(f"Nobody of `{group}` was alive at the end.")
     v = saved["v"].mean(axis=0, dtype=float, where=own[:, None, None])
@@ -120,8 +124,7 @@ def _weights(results: Results, group: str, phase: str) -> tuple[pd.DataFrame, in
     elements, behaviours = saved["elements"].tolist(), saved["behaviours"].tolist()
     values = np.column_stack([v[: len(elements), : len(behaviours)], w[: len(elements)]]).ravel()
     index = pd.MultiIndex.from_product([elements, [*behaviours, W]], names=["element", "behaviour"])
-    rows = pd.DataFrame({"value": values, "replicate": 0}, index).reset_index()
-    return rows, last_generation(results, "summary")
+    return pd.DataFrame({"value": values, "replicate": 0}, index).reset_index()
 
 
 def _recorded(results: Results, phase: str) -> pd.DataFrame:
@@ -153,12 +156,9 @@ def _theory(scenario: Scenario, task: str, group: str) -> tuple[pd.DataFrame, pd
         states = scenario.tasks[task].states
         shows = [(name, *shown) for name in w["state"] for shown in states[name].shows.items()]
     theory = pd.concat([v, w.assign(behaviour=W)] if learner.rule == "chaining" else [v], ignore_index=True)
-    order = {
-        name: index for index, name in enumerate(dict.fromkeys([*scenario.tasks[task].states, *w["state"]]))
-    }
-    theory = theory.assign(is_w=theory["behaviour"] == W).sort_values(
-        ["is_w", "optimal"], ascending=[True, False]
-    )
+    order = {name: n for n, name in enumerate(dict.fromkeys([*scenario.tasks[task].states, *w["state"]]))}
+    theory["is_w"] = theory["behaviour"] == W
+    theory = theory.sort_values(["is_w", "optimal"], ascending=[True, False])
     theory = theory.sort_values("state", key=lambda names: names.map(order), kind="stable")
     columns = ["state", "behaviour", "settled", "optimal"]
     return theory[columns], pd.DataFrame(shows, columns=["state", "element", "intensity"])

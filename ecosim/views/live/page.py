@@ -60,10 +60,8 @@ def View(model: Live) -> None:
         now = scene(model.simulation)
         animal = chosen.value if chosen.value is not None else next(iter(now.animal[:1].tolist()), 0)
         picture = Picture(now, colouring.value, model.watchers if lines.value else {}, SIZE, animal)
-        title, history = (
-            caption(model) + "  ·  the run is over" * (not model.running),
-            panels.history_panel(model),
-        )
+        title = caption(model) + "  ·  the run is over" * (not model.running)
+        history = panels.history_panel(model)
         try:
             details, trouble = panels.animal_panel(model.animal(animal), states.get(state.value)), ""
         except Gone:

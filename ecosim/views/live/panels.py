@@ -74,10 +74,12 @@ def _largest(sizes: np.ndarray, most: int) -> np.ndarray:
 def animal_panel(animal: Animal, asked: tuple[str, str] | None) -> str:
     """Its probabilities are for the state `asked`, or else its present state, or else the first."""
     setup, learner = animal.model.setup, animal.learner
-    rule, v, w = rule_of(setup, animal.group), np.asarray(learner.v), np.asarray(learner.w)
     present = asked is None and animal.state is not None
-    asked = asked or next(iter(choice_states(setup).values()))
+    asked = asked or next(iter(choice_states(setup).values()), None)
+    if asked is None:  # there is no task, and so nothing to learn
+        return str(_macros().facts(animal))
     chances = animal.probabilities() if present else animal.probabilities(*asked)
+    rule, v, w = rule_of(setup, animal.group), np.asarray(learner.v), np.asarray(learner.w)
     elements, behaviours = learner.elements, learner.behaviours
     columns = _largest(np.abs(v).max(axis=1) + np.abs(w), MOST_ELEMENTS)
     rows = _largest(np.array([chances.get(name, -1) for name in behaviours]), MOST_BEHAVIOURS)

@@ -52,9 +52,8 @@ def _application(kind: type[Live]) -> Any:
     settings.telemetry.mixpanel_enable = False  # Solara would report its use to its makers
     settings.theme.show_banner, settings.theme.loader, settings.theme.title = False, "plain", "ecosim"
     settings.kernel.cull_timeout = "10m"  # for which a lost page's simulation is kept
-    warnings.filterwarnings(
-        "ignore", "Cookies with samesite=none"
-    )  # which only a page in another's frame needs
+    # Only a page in another's frame would need those.
+    warnings.filterwarnings("ignore", "Cookies with samesite=none")
     from solara.server import app, starlette
 
     from . import page
@@ -75,9 +74,8 @@ def _only_local(application: Any) -> Any:
             headers = Headers(scope=scope)
             own = f"http://{headers.get('host', '')}"
             if urlsplit(own).hostname not in (HOST, "localhost") or headers.get("origin", own) != own:
-                return await PlainTextResponse("This page is only for its own machine.", 403)(
-                    scope, receive, send
-                )
+                refusal = PlainTextResponse("This page is only for its own machine.", 403)
+                return await refusal(scope, receive, send)
         await application(scope, receive, send)
 
     return guarded

@@ -1,6 +1,6 @@
 """The facts of a scenario, for its description under the ODD protocol. The prose is in `odd.html`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -12,8 +12,10 @@ from ecosim.scenario.groups import Group
 from ecosim.scenario.variables import options
 
 from ..figures.canvas import NothingToDraw, evenly
-from ..figures.selection import in_phase, runs_of, scenario_of
+from ..figures.selection import runs_of, scenario_of
+from ..figures.settings import in_phase
 from . import phrases
+from .phrases import settings_text
 from .words import MOST_ROWS, Table, listed, number, table
 
 MOST_VARIANTS = 50
@@ -39,19 +41,16 @@ class Model:
         self.breeding = bool(self.world) and any(g.life and g.life.breed_at is not None for g in self.groups)
         self.predisposed = any(group.predispositions for group in self.groups)
         self.genes = any(group.genes for group in self.groups)
-        watchers = [group for group in self.groups if _watches(group)]
+        watchers = [group for group in self.groups if watches(group)]
         self.watching = bool(watchers) or any(phase.watch for phase in phases)
         self.copying = {group.social.copy_ for group in watchers}
         self.watched = {group.social.watch for group in watchers}
-        self.leftovers = any(
-            s.leaves for each in variants for t in each.tasks.values() for s in t.states.values()
-        )
+        tasks = [task for each in variants for task in each.tasks.values()]
+        self.leftovers = any(state.leaves for task in tasks for state in task.states.values())
 
     def uses(self, *keys: str) -> bool:
         """Whether some group has one of these keys away from its default."""
-        parts = (
-            part for group in self.groups for part in (group.learner, group.social, *group.predispositions)
-        )
+        parts = (part for g in self.groups for part in (g.learner, g.social, *g.predispositions))
         return any(not _given(part).keys().isdisjoint(keys) for part in parts)
 
     def parameters(self) -> Table:
@@ -59,49 +58,45 @@ class Model:
         keys = list(dict.fromkeys(key for own in groups.values() for key in own))
         caption = "The groups. A name in place of a number is a gene."
         if len(groups) > 4:
-            return table(
-                caption, ["group", *keys], ([name, *map(own.get, keys)] for name, own in groups.items())
-            )
-        return table(
-            caption, ["parameter", *groups], ([k, *(own.get(k) for own in groups.values())] for k in keys)
-        )
+            rows = ([name, *map(own.get, keys)] for name, own in groups.items())
+            return table(caption, ["group", *keys], rows)
+        rows = ([key, *(own.get(key) for own in groups.values())] for key in keys)
+        return table(caption, ["parameter", *groups], rows)
 
     def predispositions(self) -> Table:
         conditions = ["stimulus", "behaviour", "outcome", "drive"]
         rows = (
-            [
-                name,
-                *(getattr(rule, key) for key in conditions),
-                phrases.settings_text(_given(rule, *conditions)),
-            ]
+            [name, *(getattr(rule, key) for key in conditions), settings_text(_given(rule, *conditions))]
             for name, group in self.scenario.groups.items()
             for rule in group.predispositions
         )
-        return table(
-            "Predispositions. A later row overrides an earlier.", ["group", *conditions, "sets"], rows
-        )
+        caption = "Predispositions. A later row overrides an earlier."
+        return table(caption, ["group", *conditions, "sets"], rows)
 
     def drives(self) -> Table:
-        groups = self.scenario.groups.items()
         rows = (
-            [name, drive, phrases.settings_text(_given(when))]
-            for name, g in groups
-            for drive, when in g.drives.items()
+            [name, drive, settings_text(_given(when))]
+            for name, group in self.scenario.groups.items()
+            for drive, when in group.drives.items()
         )
         return table("Internal states.", ["group", "drive", "holds while"], rows)
 
     def gene_table(self) -> Table:
-        head = ["group", "gene", "start", "range", "mutation rate", "mutation step", "neutral", "mutants"]
         rows = (
-            [
-                *(name, gene, "from the founders" if _has_gene(group, gene) else its.start),
-                *(listed(its.range, "to"), its.mutation_rate, its.step, "yes" * its.neutral),
-                its.mutants and f"{its.mutants.count:,} at {number(its.mutants.value)}",
-            ]
+            {
+                "group": name,
+                "gene": gene,
+                "start": "from the founders" if group.origin and gene in group.origin.table else its.start,
+                "range": listed(its.range, "to"),
+                "mutation rate": its.mutation_rate,
+                "mutation step": its.step,
+                "neutral": "yes" * its.neutral,
+                "mutants": its.mutants and f"{its.mutants.count:,} at {number(its.mutants.value)}",
+            }
             for name, group in self.scenario.groups.items()
             for gene, its in group.genes.items()
         )
-        return table("Genes.", head, rows)
+        return _records("Genes.", rows)
 
     def behaviours(self) -> Table:
         alike: dict[tuple[float, int], list[str]] = {}
@@ -111,78 +106,60 @@ class Model:
         return table("Behaviours.", ["behaviours", "energy cost", "ticks"], rows)
 
     def tasks(self) -> Iterator[Table]:
-        head = [
-            "state",
-            "chance of starting here",
-            "shows",
-            "payoff on arrival",
-            "behaviours lead to",
-            "leaves",
-        ]
         for name, task in list(self.scenario.tasks.items())[:MOST_ROWS]:
             rows = (
-                [
-                    *(
-                        state,
-                        task.entry.get(state) or None,
-                        phrases.stimulus_text(state, its),
-                    ),
-                    *(its.payoff, phrases.ways_text(its), phrases.weighted_text(its.leaves)),
-                ]
+                {
+                    "state": state,
+                    "chance of starting here": task.entry.get(state) or None,
+                    "shows": phrases.stimulus_text(state, its),
+                    "payoff on arrival": its.payoff,
+                    "behaviours lead to": phrases.ways_text(its),
+                    "leaves": phrases.weighted_text(its.leaves),
+                }
                 for state, its in task.states.items()
             )
-            yield table(f"The task {name}. An attempt is cut off after {task.max_steps:,} steps.", head, rows)
+            yield _records(f"The task {name}. An attempt is cut off after {task.max_steps:,} steps.", rows)
 
     def phases(self) -> Table:
         rows = (
-            [
-                phase.name,
-                phrases.place_text(phase),
-                phrases.length_text(phase),
-                "; ".join(phrases.details_text(phase)),
-            ]
-            for phase in self.scenario.phases
+            [each.name, phrases.place_text(each), phrases.length_text(each), "; ".join(phrases.details(each))]
+            for each in self.scenario.phases
         )
         return table("The phases, in order.", ["phase", "where", "lasts", "also"], rows)
 
     def resources(self) -> Table:
-        head = [
-            "resource",
-            "task",
-            "share of cells",
-            "on",
-            "listed cells",
-            "clumping",
-            "capacity",
-            "regrowth",
-        ]
         rows = (
-            [
-                *(name, its.task, its.cover, listed(its.on or []), its.at and listed(map(list, its.at))),
-                *(None if its.at else its.clumping, its.capacity, its.regrowth),
-            ]
+            {
+                "resource": name,
+                "task": its.task,
+                "share of cells": its.cover,
+                "on": listed(its.on or []),
+                "listed cells": its.at and listed(map(list, its.at)),
+                "clumping": None if its.at else its.clumping,
+                "capacity": its.capacity,
+                "regrowth": its.regrowth,
+            }
             for name, its in (self.world.resources if self.world else {}).items()
         )
-        return table("Resources.", head, rows)
+        return _records("Resources.", rows)
 
     def variables(self) -> Table:
         rows = ([name, phrases.course_text(variable)] for name, variable in self.scenario.variables.items())
-        return table(
-            "Values that change. The other tables show each at its first value.", ["variable", "course"], rows
-        )
+        caption = "Values that change. The other tables show each at its first value."
+        return table(caption, ["variable", "course"], rows)
 
     def varied(self) -> list[str]:
         cells, keys = (self.sweep["cells"], self.sweep["varied"]) if self.sweep else ([], [])
-        levels = (
-            dict.fromkeys(number(cell["values"][index]) for cell in cells) for index in range(len(keys))
-        )
+        levels = (dict.fromkeys(number(cell["values"][n]) for cell in cells) for n in range(len(keys)))
         return [f"{key} ({listed(values)})" for key, values in zip(keys, levels, strict=True)]
 
     def skills(self) -> list[str]:
-        return [
-            f"{name} ({phrases.criterion_text(criterion)})"
-            for name, criterion in self.scenario.skills.items()
-        ]
+        return [f"{name} ({phrases.criterion_text(its)})" for name, its in self.scenario.skills.items()]
+
+
+def _records(caption: str, records: Iterable[dict[str, Any]]) -> Table:
+    rows = list(records)
+    return table(caption, list(rows[0]) if rows else [], (list(row.values()) for row in rows))
 
 
 def _variants(results: Results) -> Iterator[Scenario]:
@@ -201,14 +178,12 @@ def _given(part: BaseModel, *without: str) -> dict[str, Any]:
     return part.model_dump(exclude_defaults=True, exclude=set(without))
 
 
-def _watches(group: Group) -> bool:
-    return bool(
-        group.learner.watch_v or group.learner.watch_w or _given(group.social, "follow", "follow_until")
-    )
-
-
-def _has_gene(group: Group, gene: str) -> bool:
-    return group.origin is not None and gene in group.origin.table
+def watches(group: Group) -> bool:
+    """Any `social` key makes a group look, but only the neuron then learns without being given a rate."""
+    learner = group.learner
+    following = () if learner.rule == "logistic" else ("follow", "follow_until")
+    rates = learner.watch_v or learner.watch_w or learner.watch_eta
+    return bool(rates or group.social.model_fields_set.difference(following))
 
 
 def _parameters(group: Group) -> dict[str, Any]:
@@ -217,7 +192,7 @@ def _parameters(group: Group) -> dict[str, Any]:
     always += ("shrink_max",) * bool(learner.shrink_rate)
     own = {key: getattr(learner, key) for key in always} | _given(learner, "parameters") | learner.parameters
     ours = group.life.model_dump(exclude_none=True) if group.life else {}
-    if _watches(group):
+    if watches(group):
         ours |= {"watch": group.social.watch, "copy": group.social.copy_}
     ours |= _given(group.social, "network")
     if network := group.social.network:

@@ -12,7 +12,7 @@ from ecosim.records import Results
 from ecosim.scenario import Scenario
 
 from ..figures.canvas import as_text, short
-from ..figures.selection import last_generation, select
+from ..figures.selection import latest
 from .words import Table, table
 
 MOST_LETTERS = 100_000
@@ -32,7 +32,7 @@ def notices(results: Results) -> list[str]:
     if "sweep" in info:
         runs = pd.concat(results.batches("runs", ["status", "extinct", "error"]))
         for cause, count in runs["error"].value_counts().head(MOST_CAUSES).items():
-            found.append(f"{count:,} of {len(runs):,} runs failed and are left out: {cause}")
+            found.append(f"{count:,} of {len(runs):,} runs failed, and have no outcomes: {cause}")
         if lost := runs["extinct"].notna().sum():
             found.append(
                 f"A group died out or was removed in {lost:,} of {len(runs):,} runs. "
@@ -58,7 +58,7 @@ def treatments(rows: pd.DataFrame, varied: list[str]) -> Table:
 
 def medians(results: Results) -> Table:
     """Of the time to criterion."""
-    times = measures.time_to_criterion(select(results, generation=last_generation(results, "phases")))
+    times = measures.time_to_criterion(latest(results, "phases"))
     order = {name: index for index, name in enumerate(results.scenario.groups)}
     times = times.sort_values("group", key=lambda groups: groups.astype(str).map(order), kind="stable")
     keys = [*results.varied, "group", "phase"]

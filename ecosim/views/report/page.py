@@ -24,6 +24,7 @@ from .panels import Contents, Panel
 
 SIGNATURE = b'<meta name="generator" content="ecosim'
 PIXELS_PER_INCH = 104
+NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))  # the same results give the same file
 LONG = 100  # letters of a caption that a section gives only once
 
 
@@ -45,9 +46,8 @@ def report(
             draft.write_text(page(results, twins), encoding="utf-8")
             return draft.replace(path)
     except OSError as error:
-        raise UserError(
-            f"Cannot write {path}: {error.strerror or error}. Give another place as `out`."
-        ) from None
+        cause = error.strerror or error
+        raise UserError(f"Cannot write {path}: {cause}. Give another place as `out`.") from None
 
 
 def _refuse_other_file(path: Path) -> None:
@@ -67,7 +67,10 @@ def page(results: Results, twins: Results | None = None) -> str:
         lstrip_blocks=True,
     )
     templates.filters |= {"number": words.number, "listed": words.listed}
-    drawn = {title: _section(items) for title, items in Contents(guarded(results), twins).sections().items()}
+    # Panels follow the scenario as written, and a sweep's treatments may lack its genes or skills.
+    excused = (UserError,) if results.varied else (NothingToDraw, NotRecorded, ScenarioError)
+    sections = Contents(guarded(results), twins).sections()
+    drawn = {title: _section(items, excused) for title, items in sections.items()}
     return templates.get_template("page.html").render(
         results=results,
         scenario=results.scenario,
@@ -79,33 +82,27 @@ def page(results: Results, twins: Results | None = None) -> str:
     )
 
 
-def _section(items: list[Any]) -> dict[str, list[Any]]:
+def _section(items: list[Any], excused: tuple[type[UserError], ...]) -> dict[str, list[Any]]:
     """Figures, tables, and notes on what is not shown."""
     figures: list[dict[str, Any]] = []
     notes = [item for item in items if isinstance(item, str)]
     for panel in (item for item in items if isinstance(item, Panel)):
         try:
             said = len(panel.caption) > LONG and any(figure["caption"] == panel.caption for figure in figures)
-            figures.append(_figure(panel._replace(caption="") if said else panel))
-        except (NothingToDraw, NotRecorded, ScenarioError) as reason:
+            figures.append({"title": panel.title, "caption": "" if said else panel.caption} | _image(panel))
+        except excused as reason:
             notes.append(f"{panel.title}: not shown. {reason}")
     tables = [item for item in items if isinstance(item, words.Table) and item.rows]
     return {"figures": figures, "tables": tables, "notes": list(dict.fromkeys(notes))}
 
 
-def _figure(panel: Panel) -> dict[str, Any]:
-    """As an image, in which a browser runs nothing and which the reader can save."""
+def _image(panel: Panel) -> dict[str, Any]:
+    """An image, in which a browser runs nothing and which the reader can save."""
     file = io.BytesIO()
     with style.journal(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser sets the text, in its own fonts
         figure = OwnFigure()
         panel.draw(ax=figure.add_subplot())
-        figure.savefig(
-            file, format="svg", dpi=200, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
-        )
-    return {
-        "title": panel.title,
-        "caption": panel.caption,
-        "width": round(figure.get_figwidth() * PIXELS_PER_INCH),
-        "svg": base64.b64encode(file.getvalue()).decode(),
-    }
+        figure.savefig(file, format="svg", dpi=200, metadata=NO_METADATA)
+    width = round(figure.get_figwidth() * PIXELS_PER_INCH)
+    return {"width": width, "svg": base64.b64encode(file.getvalue()).decode()}

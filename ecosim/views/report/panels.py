@@ -2,20 +2,23 @@
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from ecosim.measures.criteria import tasks_of
 from ecosim.records import Results
 from ecosim.records.results import NotRecorded
-from ecosim.scenario import Scenario
 
 from .. import figures
 from ..figures.canvas import NothingToDraw, described, evenly, short
 from ..figures.genes import drift_for
-from ..figures.selection import meetings, runs_of, select
+from ..figures.maps import NEEDS_POPULATION
+from ..figures.population import clock_of
+from ..figures.selection import runs_of, select, unselected
+from ..figures.settings import meetings
 from ..figures.treatments import crossed, draw_effects, outcomes
 from ..figures.values import SOLVED
 from . import overview
+from .odd import watches
 from .words import Table
 
 MOST_TREATMENTS = 12  # as curves in one figure
@@ -24,10 +27,9 @@ FEW = 4
 JUDGED = 1_000_000  # the most attempts that are held in memory, to judge a skill's criterion
 
 
-class Panel(NamedTuple):
-    title: str
-    caption: str
-    draw: Callable[..., Any]
+class Panel:
+    def __init__(self, title: str, caption: str, draw: Callable[..., Any], *given: Any, **named: Any) -> None:
+        self.title, self.caption, self.draw = title, caption, partial(draw, *given, **named)
 
 
 type Items = Iterator[Panel | Table | str]  # a string is a note
@@ -39,8 +41,6 @@ class Contents:
         self.whole, self.scenario, self.runs = results, results.scenario, runs_of(results)
         self.cells = list(self.runs["cell"].unique())
         self.results = self._only(evenly(self.cells, MOST_TREATMENTS))
-        self.meetings = list(meetings(self.scenario))
-        self.tasks = list(dict.fromkeys(task for task, _ in self.meetings))
         replicates = self.runs["replicate"].nunique()
         self.bands = f" Bands are 95% intervals across {replicates} replicates." if replicates > 1 else ""
         self.across = self.bands or " Bands are 95% intervals across animals."
@@ -73,57 +73,58 @@ class Contents:
         means = " Large marks are means, with 95% intervals across replicates." if keys and self.bands else ""
         pairs = [(outcome, key) for outcome in rows["outcome"].unique() for key in keys or varied]
         for outcome, key in (yield from _some(pairs, 2 * MOST_ALIKE, "pairs of an outcome and a key")):
-            draw = partial(draw_effects, rows, varied, outcome, key)
-            yield Panel(f"“{outcome}” against {short(key, varied)}", f"Each dot is a run.{means}", draw)
+            title = f"“{outcome}” against {short(key, varied)}"
+            yield Panel(title, f"Each dot is a run.{means}", draw_effects, rows, varied, outcome, key)
 
     def diagrams(self) -> Items:
+        scenario = unselected(self.whole).scenario
         caption = "Choices are above and ends below. In brackets, the chance of an outcome."
-        if (
-            self.whole.varied
-            or self.scenario.variables
-            or any(p.set or p.given for p in self.scenario.phases)
-        ):
+        if self.whole.varied or scenario.variables or any(p.set or p.given for p in scenario.phases):
             caption += " It is drawn as written, before any treatment, phase or variable changes it."
-        for task in (yield from _some(list(self.scenario.tasks), MOST_ALIKE, "tasks")):
-            yield Panel(f"The task “{task}”", caption, partial(figures.task_diagram, self.scenario, task))
+        for task in (yield from _some(list(scenario.tasks), MOST_ALIKE, "tasks")):
+            yield Panel(f"The task “{task}”", caption, figures.task_diagram, scenario, task)
 
     def learning(self) -> Items:
         results, phases = self.results, self.scenario.phases
-        tasks = yield from _some(self.tasks, MOST_ALIKE, "tasks")
+        tasks = yield from _some(self._tasks(), MOST_ALIKE, "tasks")
         for task in tasks:
             yield from self._learning(task, MOST_ALIKE // len(tasks))
+        caption = f"Tests in which nothing is learned.{self.across}"
         for phase in (yield from _some([each.name for each in phases if each.probe], FEW, "probed phases")):
-            draw = partial(figures.probe_curve, results, phase)
-            yield Panel(f"Probes in “{phase}”", f"Tests in which nothing is learned.{self.across}", draw)
+            yield Panel(f"Probes in “{phase}”", caption, figures.probe_curve, results, phase)
         if any(phase.until for phase in phases):
             yield "Those who meet a phase's criterion leave it, so its late points show only the slower."
-        if self.tasks and "attempts" not in results.tables:
-            yield "For the payoff of attempts, add `record: {tables: [attempts]}` to the scenario."
+        if tasks and "attempts" not in results.tables:
+            yield _to_record("the payoff of attempts", "attempts")
+
+    def _tasks(self) -> list[str]:
+        """Those that anybody meets, in any of the treatments shown."""
+        try:
+            met = [task for _, part in self._each(MOST_TREATMENTS) for task, _ in meetings(part)]
+        except NothingToDraw:  # the treatments' files were not kept
+            met = [task for task, _ in meetings(self.scenario)]
+        return [task for task in dict.fromkeys(met) if task in self.scenario.tasks]
 
     def _learning(self, task: str, most_states: int) -> Items:
-        results, bands = self.results, self.bands
-        optimal = "An optimal choice is one that leads to the most reward in the attempt."
-        yield Panel(
-            f"Learning the task “{task}”", optimal + bands, partial(figures.learning_curve, results, task)
-        )
+        results, title = self.results, f"Learning the task “{task}”"
+        caption = f"An optimal choice is one that leads to the most reward in the attempt.{self.bands}"
+        yield Panel(title, caption, figures.learning_curve, results, task)
         if "attempts" in results.tables:
-            draw = partial(figures.payoff_curve, results, task)
-            yield Panel(f"Payoff in “{task}”", f"Without the costs of behaviours.{bands}", draw)
+            caption = f"Without the costs of behaviours.{self.bands}"
+            yield Panel(f"Payoff in “{task}”", caption, figures.payoff_curve, results, task)
         states = [name for name, state in self.scenario.tasks[task].states.items() if len(state.next) > 1]
-        if len(states) > 3:
-            for name, part in self._each_treatment(2):
-                if task in part.scenario.tasks:
-                    draw = partial(figures.learning_by_state, part, task)
-                    yield Panel(
-                        f"Learning the task “{task}”, by state{name}", "White: no choices to judge.", draw
-                    )
+        caption = "White: no choices to judge."
+        for name, part in self._each(2) if len(states) > 3 else ():
+            if task in part.scenario.tasks:
+                yield Panel(f"{title}, by state{name}", caption, figures.learning_by_state, part, task)
+        caption = f"In the task “{task}”.{self.bands}"
         for state in evenly(states, min(most_states, 3 if len(states) <= 3 else 2)):
-            draw = partial(figures.choice_curves, results, task, state)
-            yield Panel(f"Choices in the state “{state}”", f"In the task “{task}”.{bands}", draw)
+            title = f"Choices in the state “{state}”"
+            yield Panel(title, caption, figures.choice_curves, results, task, state)
 
     def values(self) -> Items:
         if "values" not in self.whole.tables and self.whole.population is None:
-            yield "For learned values, add `record: {tables: [values]}` to the scenario."
+            yield _to_record("learned values", "values")
             return
         when = "after the task's last phase" if "values" in self.whole.tables else "at the end of the run"
         caption = (
@@ -133,90 +134,71 @@ class Contents:
         caption += self.bands.replace("Bands", "Bars")
         caption += " Theory takes genes at their start." * any(g.genes for g in self.scenario.groups.values())
         caption += " Variables change, so this is one run." * bool(self.scenario.variables and self.bands)
-        cases = [(*each, *met) for each in self._each_treatment(FEW) for met in _valued(each[1].scenario)]
+        cases = [(*each, *met) for each in self._each(FEW) for met in _valued(each[1])]
         for name, part, task, group in (yield from _some(cases, MOST_ALIKE, "sets of values")):
-            solved = part.scenario.groups[group].learner.rule in SOLVED
+            solved, who = part.scenario.groups[group].learner.rule in SOLVED, f"“{group}” in “{task}”{name}"
             if solved:
-                draw = partial(figures.learned_values, part, task, group)
-                yield Panel(f"Values of “{group}” in “{task}”{name}", caption, draw)
+                yield Panel(f"Values of {who}", caption, figures.learned_values, part, task, group)
             if not solved or any(len(state.shows) > 1 for state in part.scenario.tasks[task].states.values()):
-                draw = partial(figures.element_weights, part, task, group)
-                yield Panel(f"Elements that guide “{group}” in “{task}”{name}", f"Means {when}.", draw)
+                title = f"Elements that guide {who}"
+                yield Panel(title, f"Means {when}.", figures.element_weights, part, task, group)
 
     def criteria(self) -> Items:
-        phases = [phase.name for phase in self.scenario.phases if phase.until]
-        across = self.across
+        results, phases = self.results, [phase.name for phase in self.scenario.phases if phase.until]
+        caption, draw = f"Kaplan and Meier's estimate.{self.across}", figures.time_to_criterion
         for phase in (yield from _some(phases, FEW, "phases")):
-            draw = partial(figures.time_to_criterion, self.results, phase)
-            yield Panel(f"The criterion of “{phase}”", f"Kaplan and Meier's estimate.{across}", draw)
-        if phases and "phases" in self.results.tables:
-            yield overview.medians(self.results)
+            yield Panel(f"The criterion of “{phase}”", caption, draw, results, phase)
+        if phases and "phases" in results.tables:
+            yield overview.medians(results)
+        if phases or "attempts" not in results.tables or self.whole.rows("attempts") > JUDGED:
+            return
         for skill, criterion in list(self.scenario.skills.items())[:FEW]:
-            tasks = tasks_of(self.results, criterion)
-            lab = [p.name for p in self.scenario.phases if set(tasks) & set((p.task or {}).values())]
-            if (
-                lab
-                and not phases
-                and "attempts" in self.whole.tables
-                and self.whole.rows("attempts") <= JUDGED
-            ):
-                draw = partial(figures.time_to_criterion, self.results, lab[0], **dict(criterion))
-                yield Panel(
-                    f"The criterion of “{skill}”, in “{lab[0]}”",
-                    f"Kaplan and Meier's estimate.{across}",
-                    draw,
-                )
+            tasks = set(tasks_of(results, criterion))
+            if lab := [p.name for p in self.scenario.phases if tasks & set((p.task or {}).values())]:
+                title = f"The criterion of “{skill}”, in “{lab[0]}”"
+                yield Panel(title, caption, draw, results, lab[0], **dict(criterion))
 
     def population(self) -> Items:
         results, scenario = self.results, self.scenario
-        caption = ("At the end of each generation." if scenario.evolution else "") + self.bands
+        caption = "At the end of each generation." * (clock_of(results) == "generation") + self.bands
         if any(group.life for group in scenario.groups.values()) or any(p.remove for p in scenario.phases):
-            yield Panel("Population size", caption, partial(figures.population_size, results))
-        yield Panel("Energy", caption, partial(figures.energy_curve, results))
+            yield Panel("Population size", caption, figures.population_size, results)
+        yield Panel("Energy", caption, figures.energy_curve, results)
         if scenario.world is None:
             return
         if any(resource.capacity != "unlimited" for resource in scenario.world.resources.values()):
-            yield Panel("Resources", caption, partial(figures.resource_stock, results))
+            yield Panel("Resources", caption, figures.resource_stock, results)
         if results.population is None:
-            yield "The map needs a single run that has `record.population`, which is the default."
+            yield NEEDS_POPULATION
         else:
-            draw = partial(figures.world_map, results)
-            yield Panel("The world at the end", "Resource cells are paler where they are empty.", draw)
+            caption = "Resource cells are paler where they are empty."
+            yield Panel("The world at the end", caption, figures.world_map, results)
 
     def skills(self) -> Items:
+        spread = f"An animal has it once it has met its criterion.{self.bands}"
+        lines = "A line leads to each learner from the skilled animal that it had copied most."
+        lines += " One replicate." * bool(self.bands)
         for skill in (yield from _some(list(self.scenario.skills), FEW, "skills")):
-            draw = partial(figures.skill_spread, self.results, skill)
-            yield Panel(
-                f"The spread of “{skill}”",
-                f"An animal has it once it has met its criterion.{self.bands}",
-                draw,
-            )
+            yield Panel(f"The spread of “{skill}”", spread, figures.skill_spread, self.results, skill)
             if "watching" in self.results.tables:
-                for name, part in self._each_treatment(2):
-                    caption = "A line leads to each learner from the skilled animal that it had copied most."
-                    caption += " One replicate." * bool(self.bands)
-                    draw = partial(figures.who_learned_from_whom, part, skill)
-                    yield Panel(f"Who learned “{skill}” from whom{name}", caption, draw)
-            elif any(g.learner.watch_v or g.learner.watch_w for g in self.scenario.groups.values()):
-                yield "For who learned from whom, add `record: {tables: [watching]}` to the scenario."
+                for name, part in self._each(2):
+                    title = f"Who learned “{skill}” from whom{name}"
+                    yield Panel(title, lines, figures.who_learned_from_whom, part, skill)
+            elif any(map(watches, self.scenario.groups.values())):
+                yield _to_record("who learned from whom", "watching")
 
     def genes(self) -> Items:
         genes = [(gene, name) for name, group in self.scenario.groups.items() for gene in group.genes]
         results = self.whole if len(self.cells) <= 2 * MOST_TREATMENTS else self.results
+        draw = partial(figures.gene_trajectory, results, twins=self.twins)
         for gene, group in (yield from _some(genes, 2 * MOST_ALIKE, "genes")):
             _, drift, marker = drift_for(results, gene, group, self.twins)
             source = "runs in which nothing selects it" if marker == gene else f"the neutral gene {marker}"
-            caption = f"The group's mean.{self.bands}" + f" Grey is drift, from {source}." * (
-                drift is not None
-            )
-            yield Panel(
-                f"The gene “{gene}” in “{group}”",
-                caption,
-                partial(figures.gene_trajectory, results, gene, group, twins=self.twins),
-            )
+            caption = f"The group's mean.{self.bands}" + f" Grey is drift, from {source}." * bool(drift)
+            yield Panel(f"The gene “{gene}” in “{group}”", caption, draw, gene, group)
             if len(self.cells) == 1:
-                draw = partial(figures.gene_distribution, results, gene, group)
-                yield Panel(f"The distribution of “{gene}”", "", draw)
+                title = f"The distribution of “{gene}”"
+                yield Panel(title, "", figures.gene_distribution, results, gene, group)
             if not (drift and (self.bands or self.twins)) and (gene, group) == genes[0]:
                 yield self._how_to_get_drift(gene, group)
 
@@ -234,20 +216,23 @@ class Contents:
             return self.whole
         return select(self.whole, run=self.runs.loc[self.runs["cell"].isin(cells), "run"])
 
-    def _each_treatment(self, most: int) -> Iterator[tuple[str, Results]]:
+    def _each(self, most: int) -> Iterator[tuple[str, Results]]:
         """Some treatments, each with the words that end a title."""
         for cell in evenly(self.cells, most):
             values = self.runs.loc[self.runs["cell"] == cell, self.whole.varied].iloc[:1].to_dict("records")
             yield f" ({described(values[0])})" if self.whole.varied else "", self._only([cell])
 
 
-def _valued(scenario: Scenario) -> list[tuple[str, str]]:
+def _to_record(what: str, table: str) -> str:
+    return f"For {what}, add `record: {{tables: [{table}]}}` to the scenario."
+
+
+def _valued(results: Results) -> list[tuple[str, str]]:
     """Tasks and groups. Weights that no theory relates to a task are shown once for a group."""
     once: dict[Any, tuple[str, str]] = {}
-    for task, group in meetings(scenario):
-        once.setdefault(
-            (task, group) if scenario.groups[group].learner.rule in SOLVED else group, (task, group)
-        )
+    for task, group in meetings(results):
+        solved = results.scenario.groups[group].learner.rule in SOLVED
+        once.setdefault((task, group) if solved else group, (task, group))
     return list(once.values())
 
 

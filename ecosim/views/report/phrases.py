@@ -12,10 +12,8 @@ from .words import listed, number
 
 
 def criterion_text(criterion: Criterion) -> str:
-    window, where = (
-        f"{criterion.hits} of the last {criterion.of}",
-        f" at {criterion.task}" * bool(criterion.task),
-    )
+    window = f"{criterion.hits} of the last {criterion.of}"
+    where = f" at {criterion.task}" if criterion.task else ""
     if test := criterion.discriminate:
         return f"{window} bins of {test.bin} attempts{where} show discrimination at z > {number(test.z)}"
     return f"{window} attempts{where} end in {listed(criterion.end, 'or')}"
@@ -26,9 +24,8 @@ def settings_text(values: dict[str, Any]) -> str:
 
 
 def weighted_text(weights: dict[str, float], last: str = "and") -> str:
-    return listed(
-        (name if weight == 1 else f"{name} ({weight:.4g})" for name, weight in weights.items()), last, 6
-    )
+    names = (name if weight == 1 else f"{name} ({weight:.4g})" for name, weight in weights.items())
+    return listed(names, last, 6)
 
 
 def stimulus_text(name: str, state: State) -> str:
@@ -60,7 +57,7 @@ def length_text(phase: Phase) -> str:
     return f"until {criterion_text(phase.until)}, or {phase.length}" if phase.until else phase.length
 
 
-def details_text(phase: Phase) -> Iterator[str]:
+def details(phase: Phase) -> Iterator[str]:
     yield from (f"{observers} watch {others}" for observers, others in phase.watch.items())
     yield from ["nothing is learned"] * (not phase.learning)
     yield from ["it does not count for selection"] * (not phase.fitness)
