@@ -10,7 +10,22 @@ import mesa
 import numpy as np
 
 from ecosim.errors import UserError
-from ecosim.scenario import Scenario, load
+from ecosim.records import RunFolder
+from ecosim.records.folder import folder_named
+from ecosim.scenario import Scenario, bundled, load
+
+Source = str | Path | Mapping[str, Any] | Scenario
+
+
+def earlier_run(source: Source) -> RunFolder | None:
+    """A bundled scenario's name keeps its meaning beside a folder of the same name."""
+    return None if isinstance(source, str) and source in bundled() else folder_named(source)
+
+
+def scenario_of(source: Source, set: Mapping[str, Any] | None = None, seed: int | None = None) -> Scenario:
+    """As `load`, but `source` may also be an earlier run's folder or its `run.json`."""
+    folder = earlier_run(source)
+    return load(folder.scenario(folder.info()) if folder else source, set=set, seed=seed)
 
 
 def setup_from(scenario: Any, seed: Any, rng: Any, changes: Any) -> Scenario:
@@ -20,7 +35,7 @@ def setup_from(scenario: Any, seed: Any, rng: Any, changes: Any) -> Scenario:
     seed = rng if seed is None else seed
     if isinstance(seed, np.random.Generator | np.random.BitGenerator | np.random.SeedSequence):
         seed = int(np.random.default_rng(seed).integers(2**63))
-    setup = load(scenario, set=changes, seed=seed)
+    setup = scenario_of(scenario, changes, seed)
     return load(setup, seed=setup.seed + later) if seed is None and (later := _iteration()) else setup
 
 

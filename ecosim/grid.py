@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import product
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 import mesa
 import numpy as np
@@ -59,6 +59,11 @@ class WorldCell(Cell):
     def get_neighborhood(self, radius: int = 1, include_center: bool = False) -> CellCollection:
         """Mesa's keeps every cell in a global cache, and with it the whole simulation."""
         return CellCollection(self._neighborhood(radius, include_center), random=self.random)
+
+    def connect(self, other: Cell, key: Any = None) -> NoReturn:
+        raise UserError("The scenario's `world` decides which cells are connected. Block cells in its `map`.")
+
+    disconnect = connect
 
     def add_agent(self, agent: mesa.Agent) -> None:
         if isinstance(agent, Animal):

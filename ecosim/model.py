@@ -5,20 +5,18 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from math import inf
 from numbers import Integral
-from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NoReturn
 
 import mesa
 
 from ecosim.animal import Animal
-from ecosim.arguments import setup_from
+from ecosim.arguments import Source, setup_from
 from ecosim.errors import UserError
 from ecosim.grid import WorldGrid
 from ecosim.hooks import Hooks
 from ecosim.records import MemorySink, Results, Sink
 from ecosim.roster import AnimalTypes, Roster
-from ecosim.scenario import Scenario
 from ecosim.simulation import Simulation
 from ecosim.simulation.access import Access
 from ecosim.simulation.choices import Choices
@@ -43,7 +41,7 @@ class Ecosystem(mesa.Model):
 
     def __init__(
         self,
-        scenario: str | Path | Mapping[str, Any] | Scenario,
+        scenario: Source,
         seed: int | None = None,
         *,
         set: Mapping[str, Any] | None = None,
@@ -63,8 +61,10 @@ class Ecosystem(mesa.Model):
         self._choices = Choices(self._access)
         self._roster = Roster(self, animal_types or self.animal_types)
         self._hooks = Hooks(self)
-        self._in_step = self._in_run = self._unreported = False
-        self._others = 0
+        self._in_step = False  # of Mesa's clock. A subclass's step may run any number of ticks.
+        self._in_run = False  # of the simulation
+        self._unreported = False  # whether `advance` is making steps that nobody asked to collect
+        self._others = 0  # agents that are not animals
         self._watchers: tuple[Any, dict[int, int]] = None, {}
         self._reports = bool(model_reporters or agent_reporters)
         self.datacollector = mesa.DataCollector(REPORTERS | dict(model_reporters or {}), agent_reporters)
@@ -188,7 +188,9 @@ class Ecosystem(mesa.Model):
 
     def _needs_steps(self) -> bool:
         overridden = type(self).step is not Ecosystem.step or self.step != self._wrapped_step
-        return overridden or self._reports or len(self._event_list) > 1 or self._has_hooks()
+        scheduled = len(self._event_list) > 1  # Mesa's next step is always there
+        observed = any(self.subscribers.values())  # as by Mesa's DataRecorder
+        return overridden or scheduled or observed or self._reports or self._has_hooks()
 
     def _has_hooks(self) -> bool:
         hook = getattr(self.after_stage, "__func__", None)

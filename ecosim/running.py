@@ -7,33 +7,21 @@ from typing import Any
 
 import numpy as np
 
+from ecosim.arguments import Source, earlier_run, scenario_of
 from ecosim.errors import UserError
 from ecosim.model import Ecosystem
 from ecosim.records import FolderSink, MemorySink, Results, RunFolder, read
 from ecosim.records.checkpoints import Checkpoints, last_checkpoint
-from ecosim.records.folder import folder_named
 from ecosim.records.info import Info, carried_on, code_name, describe, digest, versions
-from ecosim.scenario import Scenario, bundled, load
+from ecosim.scenario import Scenario
 from ecosim.simulation.needs import PROGRAM, footprint
 
-Source = str | Path | Mapping[str, Any] | Scenario
 Progress = Callable[[float], None]
 """Is told the share of the work that is done, from 0 to 1."""
 
 
 def quiet(share: float) -> None:
     """Shows no progress."""
-
-
-def earlier_run(source: Source) -> RunFolder | None:
-    """A bundled scenario's name keeps its meaning beside a folder of the same name."""
-    return None if isinstance(source, str) and source in bundled() else folder_named(source)
-
-
-def scenario_of(source: Source, set: Mapping[str, Any] | None = None, seed: int | None = None) -> Scenario:
-    """As `load`, but `source` may also be an earlier run's folder or its `run.json`."""
-    folder = earlier_run(source)
-    return load(folder.scenario(folder.info()) if folder else source, set=set, seed=seed)
 
 
 def run(

@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
+from ecosim.arguments import Source, scenario_of
 from ecosim.errors import UserError
 from ecosim.records import Results
-from ecosim.running import Source, scenario_of
 from ecosim.scenario import Scenario
 from ecosim.scenario.faults import listed
 

@@ -5,13 +5,14 @@ from typing import Any, get_args
 
 from pydantic import ValidationError
 
+from ecosim.arguments import Source, earlier_run, scenario_of
 from ecosim.engine.rules import BUILT_IN, Rule, find
 from ecosim.errors import UserError
 from ecosim.model import Ecosystem
 from ecosim.records import RunFolder
 from ecosim.records.info import Info, code_name
 from ecosim.records.results import OPTIONAL
-from ecosim.running import Source, check_code, earlier_run, scenario_of
+from ecosim.running import check_code
 from ecosim.scenario import Scenario, load
 from ecosim.scenario.faults import unknown
 from ecosim.scenario.phases import Table

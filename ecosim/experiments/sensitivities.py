@@ -8,10 +8,10 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
+from ecosim.arguments import Source, scenario_of
 from ecosim.errors import UserError
 from ecosim.extras import require
 from ecosim.records import Results
-from ecosim.running import Source, scenario_of
 
 from .job import COUNTS, RUNS, Measure
 from .sweeps import sweep

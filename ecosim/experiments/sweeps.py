@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from ecosim import running
+from ecosim.arguments import Source
 from ecosim.errors import UserError
 from ecosim.extras import require
 from ecosim.model import Ecosystem
 from ecosim.records import FolderSink, MemorySink, Results, RunFolder, read
 from ecosim.records.info import Info, carried_on, describe, digest, versions
-from ecosim.running import Progress, Source, quiet
+from ecosim.running import Progress, quiet
 
 from .assembly import assemble
 from .cluster import Cluster

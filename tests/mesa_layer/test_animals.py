@@ -141,6 +141,8 @@ def test_energy_and_genes_take_effect():
         ("animal.cell = (0.5, 0)", "two whole numbers"),
         ("animal.cell = None", "two whole numbers"),
         ("animal.model.grid[1, 1]", "blocked"),
+        ("animal.cell.connect(animal.cell)", "which cells are connected"),
+        ("animal.cell.disconnect(animal.cell)", "which cells are connected"),
         ("animal.probabilities('fed')", "unknown state with a choice"),
         ("Animal(animal.model)", "founded by the scenario"),
     ],

@@ -7,6 +7,7 @@ import weakref
 import mesa
 import numpy as np
 import pytest
+from mesa.experimental.data_collection import DataRecorder
 from mesa.time import Schedule
 
 import ecosim
@@ -201,3 +202,24 @@ def test_a_model_that_was_looked_at_can_be_freed():
     del model
     gc.collect()
     assert simulation() is None
+
+
+def test_advance_goes_round_mesas_clock_unless_someone_observes_it():
+    model = Ecosystem(case("world"))
+    model._user_step = None  # Mesa's name for our `step`, which would now fail
+    model.advance(5)
+    assert model.tick == model.time == 5
+
+    recorded = []
+    for run in (Ecosystem.run_for, Ecosystem.advance):
+        model = Ecosystem(case("world"))
+        model.data_registry.track_model(model, "clock", fields=["tick"])
+        recorder = DataRecorder(model, {"clock": {}})
+        run(model, 5)
+        recorded.append(recorder.get_table_dataframe("clock").tick.tolist())
+    assert recorded[0] == recorded[1] == [0, 1, 2, 3, 4]
+
+
+def test_a_model_takes_an_earlier_run_as_its_scenario(tmp_path):
+    earlier = ecosim.run(case("world"), seed=4, out=tmp_path)
+    assert_same(finished(Ecosystem(tmp_path / "run.json")), earlier)
