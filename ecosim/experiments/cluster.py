@@ -29,8 +29,7 @@ class Cluster:
         self.client = scheduler if isinstance(scheduler, self.dask.Client) else self._connect(scheduler)
         # A task, unlike scattered data, is made again if every worker that held it dies.
         self.parcel = self.client.submit(bytes, parcel, pure=False)
-        if not self.client.nthreads():
-            logging.getLogger("ecosim").warning("Waiting for the cluster's first worker.")
+        self.deserted = False
 
     def _connect(self, scheduler: Any) -> Any:
         try:
@@ -40,9 +39,16 @@ class Cluster:
 
     def slots(self) -> int:
         """More than there are threads, so that none idles and an adaptive cluster sees a reason to grow."""
+        return 2 * self._threads() + 2
+
+    def _threads(self) -> int:
         if self.client.status != "running":
             raise ConnectionError(LOST)
-        return 2 * sum(self.client.nthreads().values()) + 2
+        threads = sum(self.client.nthreads().values())
+        if not (threads or self.deserted):
+            logging.getLogger("ecosim").warning("The cluster has no workers. Waiting for one.")
+        self.deserted = not threads
+        return threads
 
     def give(self, runs: range, seconds: float) -> None:
         future = self.client.submit(travel.work, self.parcel, runs, seconds, pure=False)
@@ -53,6 +59,7 @@ class Cluster:
         try:
             future = self.done.get(timeout=2)
         except Empty:
+            self._threads()  # says so if there is nobody left to wait for
             return []
         runs = self.futures.pop(future)
         try:

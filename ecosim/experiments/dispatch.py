@@ -3,7 +3,7 @@
 import math
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from .job import Job
@@ -36,11 +36,19 @@ class Workers(Protocol):
 
 
 def dispatch(job: Job, missing: Sequence[range], workers: Workers) -> Iterator[Piece]:
-    """A piece for all the missing runs, in any order. A run fails only if it twice takes a worker with it."""
+    """A piece for all the missing runs, in any order."""
+    suspects = yield from _side_by_side(missing, workers)
+    # A run may be lost for another's fault: they share the memory, and Dask blames all of a worker's tasks.
+    for run in suspects:
+        answer = _alone(run, workers)
+        yield job.failure(run, answer.cause) if isinstance(answer, Lost) else answer
+
+
+def _side_by_side(missing: Sequence[range], workers: Workers) -> Generator[Piece, None, list[int]]:
+    """Keeps every worker busy. Returns the runs that were lost."""
     waiting, left = deque(missing), sum(map(len, missing))
-    began, size, busy = time.monotonic(), 1, 0
-    suspects: set[int] = set()
-    while left:
+    began, size, busy, lost = time.monotonic(), 1, 0, []
+    while waiting or busy:
         slots = workers.slots()
         seconds = min(max(SHORTEST_PIECE, (time.monotonic() - began) / 100), LONGEST_PIECE)
         while waiting and busy < slots:
@@ -50,11 +58,19 @@ def dispatch(job: Job, missing: Sequence[range], workers: Workers) -> Iterator[P
             busy += 1
         for runs, answer in workers.take():
             busy -= 1
-            if isinstance(answer, Lost) and runs.start not in suspects:
-                suspects.update(runs)
+            if not isinstance(answer, Lost):
+                waiting.extendleft(filter(None, [runs[len(answer.runs) :]]))
+                left, size = left - len(answer.runs), 4 * len(answer.runs)
+                yield answer
+            elif len(runs) > 1:
                 waiting.extendleft(range(run, run + 1) for run in reversed(runs))
-                continue
-            piece = job.failure(runs.start, answer.cause) if isinstance(answer, Lost) else answer
-            waiting.extendleft(filter(None, [runs[len(piece.runs) :]]))
-            left, size = left - len(piece.runs), 4 * len(piece.runs)
-            yield piece
+            else:
+                lost.append(runs.start)
+    return lost
+
+
+def _alone(run: int, workers: Workers) -> Piece | Lost:
+    workers.give(range(run, run + 1), 0)
+    while not (answers := workers.take()):
+        pass
+    return answers[0][1]

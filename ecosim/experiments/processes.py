@@ -7,8 +7,8 @@ import signal
 import sys
 import threading
 import warnings
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
@@ -105,16 +105,26 @@ class Processes:
         ours, theirs = context.Pipe()
         work = self.job.work if START_METHOD == "fork" else partial(travel.work, travel.packed(self.job))
         process = context.Process(target=_serve, args=(work, theirs, [ours, *self.processes]), daemon=True)
-        # A spawned worker would run the user's script again. What it needs from there travels in the job.
-        script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
-        try:
-            with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # of idle threads
-                process.start()
-        finally:
-            sys.modules["__main__"] = script
+        with _fork_quietly() if START_METHOD == "fork" else _script_hidden():
+            process.start()
         theirs.close()
         self.processes[ours] = process
         return ours
+
+
+def _fork_quietly() -> AbstractContextManager[Any]:
+    """Python warns of forking beside threads. Ours are idle."""
+    return warnings.catch_warnings(action="ignore", category=DeprecationWarning)
+
+
+@contextmanager
+def _script_hidden() -> Iterator[None]:
+    """A spawned worker would run the user's script again. What it needs from there travels in the job."""
+    script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = script
 
 
 def _serve(work: Callable[[range, float], Piece], pipe: Connection, parents_ends: list[Connection]) -> None:

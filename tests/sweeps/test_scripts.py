@@ -19,6 +19,8 @@ def prefer(s, a, state, b):
 
 register(Rule("patient", prefer=prefer))
 print("started")
+if processes.START_METHOD == "fork":  # the script is still there, as pickle and joblib need it to be
+    assert sweep({LAB}, measure=lambda _: __import__("__main__").keenness(1)).runs["measure"][0] == 50
 for processes.START_METHOD in dict.fromkeys([processes.START_METHOD, "spawn"]):
     waits = lambda results: (results.steps["behaviour"] == "wait").mean()
     runs = sweep({LAB}, set={{"groups.birds.learner.rule": "patient"}}, measure=waits).runs

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from ecosim.errors import UserError
-from ecosim.experiments import dispatch, resume, sweep
+from ecosim.experiments import dispatch, resume, sweep, sweeps
 from ecosim.records import read, streaming
 from ecosim.running import run
 from tests.records.support import LAB, WORLD, assert_same_tables, killed, needs_fork
@@ -165,6 +165,34 @@ def test_failed_and_extinct_runs_are_listed_and_spoil_no_other():
     assert results.info["counts"]["failed"] == 2
     alone = run(WORLD, int(runs["seed"][4]), set={key: 0.05})
     pd.testing.assert_frame_equal(rows_of(results, "steps", 4), alone.steps)
+
+
+class OneWorker:
+    """Like a Dask worker, it takes with it all the runs that it has been given."""
+
+    def __init__(self, job, deadly):
+        self.job, self.deadly, self.given = job, deadly, []
+
+    def slots(self):
+        return 4
+
+    def give(self, runs, seconds):
+        self.given.append(runs)
+
+    def take(self):
+        given, self.given = self.given, []
+        dies = any(self.deadly in runs for runs in given)
+        return [(runs, dispatch.Lost("died") if dies else self.job.work(runs, 9)) for runs in given]
+
+    def close(self):
+        pass
+
+
+@pytest.mark.parametrize("deadly", [0, 6])
+def test_runs_that_die_beside_a_deadly_one_do_not_fail(monkeypatch, deadly):
+    monkeypatch.setattr(sweeps, "local_workers", lambda job, count: OneWorker(job, deadly))
+    runs = sweep(LAB, replicates=12, tables=[]).runs
+    assert runs["status"].tolist() == ["failed" if run == deadly else "finished" for run in range(12)]
 
 
 def test_an_interrupted_sweep_redoes_only_what_is_missing_without_its_input_files(tmp_path, monkeypatch):
