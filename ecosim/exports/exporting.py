@@ -10,10 +10,11 @@ from ecosim.errors import UserError
 from ecosim.measures.tables import listed, pick
 from ecosim.records import Results, read
 
-from .diffusion import nbda, stbayes
 from .files import Files, csv
 from .graphs import learning, tasks
+from .nbda import nbda
 from .pedigree import pedigree
+from .stbayes import stbayes
 from .tracks import tracks
 
 EXPORTS: dict[str, Callable[..., Files]] = {

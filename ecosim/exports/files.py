@@ -1,8 +1,7 @@
-"""CSV that is safe to open in a spreadsheet."""
+"""Writing an export's files. Its CSV is safe to open in a spreadsheet."""
 
 import codecs
 from collections.abc import Callable, Iterable
-from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -26,25 +25,38 @@ def csv(results: Results, tables: str | Iterable[str] | None = None) -> Files:
     return {f"{name}.csv": csv_of(results.batches(name), start=codecs.BOM_UTF8) for name in wanted}
 
 
-def csv_of(pieces: Iterable[pd.DataFrame], start: bytes = b"") -> Callable[[Path], None]:
-    return partial(_write, pieces, start)
+def csv_of(pieces: Iterable[pd.DataFrame | pa.Table], start: bytes = b"") -> Callable[[Path], None]:
+    def write(path: Path) -> None:
+        with path.open("wb") as file:
+            file.write(start)
+            for index, piece in enumerate(pieces):
+                options = pyarrow.csv.WriteOptions(include_header=index == 0, batch_size=8192)
+                pyarrow.csv.write_csv(_inert_table(piece), file, options)
+
+    return write
 
 
-def _write(pieces: Iterable[pd.DataFrame], start: bytes, path: Path) -> None:
-    with path.open("wb") as file:
-        file.write(start)
-        for index, piece in enumerate(pieces):
-            table = pa.Table.from_pandas(piece, preserve_index=False)
-            header = _inert(pa.array(table.column_names)).to_pylist()
-            table = pa.table([_inert(column.combine_chunks()) for column in table.columns], header)
-            pyarrow.csv.write_csv(table, file, pyarrow.csv.WriteOptions(include_header=index == 0))
+def text_of(lines: Iterable[str]) -> Callable[[Path], None]:
+    def write(path: Path) -> None:
+        with path.open("w", encoding="utf-8", newline="") as file:
+            file.writelines(lines)
+
+    return write
+
+
+def _inert_table(piece: pd.DataFrame | pa.Table) -> pa.Table:
+    table = pa.Table.from_pandas(piece, preserve_index=False) if isinstance(piece, pd.DataFrame) else piece
+    header = _inert(pa.array(table.column_names)).to_pylist()
+    return pa.table([_inert(column.combine_chunks()) for column in table.columns], header)
 
 
 def _inert(column: pa.Array) -> pa.Array:
     """Puts an apostrophe before text that a spreadsheet would run as a formula."""
     if pa.types.is_dictionary(column.type):
-        return _inert(column.dictionary).take(column.indices)
+        return pa.DictionaryArray.from_arrays(column.indices, _inert(column.dictionary))
     if not (pa.types.is_string(column.type) or pa.types.is_large_string(column.type)):
         return column
-    risky = pc.and_not(pc.match_substring_regex(column, FORMULA), pc.match_substring_regex(column, NUMBER))
+    if not pc.any(formula := pc.match_substring_regex(column, FORMULA)).as_py():
+        return column
+    risky = pc.and_not(formula, pc.match_substring_regex(column, NUMBER))
     return pc.if_else(risky, pc.utf8_replace_slice(column, 0, 0, "'"), column)

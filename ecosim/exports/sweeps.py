@@ -1,29 +1,50 @@
 """What exports must know to keep a sweep's runs apart."""
 
-import json
+from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ecosim.errors import UserError
+from ecosim.measures.tables import run_keys
 from ecosim.records import Results
+from ecosim.scenario.variables import references
 
 
 def ids(rows: pd.DataFrame, column: str = "animal") -> pd.Series:
     """`a12` for animal 12, or `r3_a12` in run 3 of a sweep. Some tools read an id of 0 as missing."""
-    text = "a" + rows[column].astype("Int64").astype("string")
-    return "r" + rows["run"].astype("string") + "_" + text if "run" in rows else text
+
+    def digits(name: str) -> pa.Array:
+        return pa.array(rows[name], pa.int64()).cast(pa.string())
+
+    parts = ["r", digits("run"), "_a", digits(column)] if "run" in rows else ["a", digits(column)]
+    return pd.Series(pc.binary_join_element_wise(*parts, ""), rows.index, pd.ArrowDtype(pa.string()))
+
+
+def making_way(rows: pd.DataFrame, *columns: str) -> pd.DataFrame:
+    """Renames a sweep's variables that are named like these columns, which an export is about to add."""
+    return rows.rename(columns={name: f"variables.{name}" for name in columns if name in run_keys(rows)})
 
 
 def require_fixed(results: Results, *paths: str) -> None:
     """Refuses a sweep whose runs differ at these dotted paths, since only one scenario is at hand."""
     for path in paths:
-        written: object = results.scenario.source
-        for step in path.split("."):
-            written = written.get(step) if isinstance(written, dict) else written
-        for key in results.varied:
-            overlaps = f"{key}.".startswith(f"{path}.") or path.startswith(f"{key}.")
-            if overlaps or "$" + key.removeprefix("variables.") in json.dumps(written):
+        sources = _sources(results.scenario.source, path)
+        for key, varied in results.info.get("sweep", {}).get("keys", {}).items():
+            if any(f"{varied}.".startswith(f"{each}.") or each.startswith(f"{varied}.") for each in sources):
                 raise UserError(
                     f"This export needs `{path}` to be the same in all runs, but the sweep varies `{key}`. "
                     "Run each of its values on its own, and export those."
                 )
+
+
+def _sources(source: dict[str, Any], path: str) -> list[str]:
+    """A path, and those of the variables that give its value, at any remove."""
+    sources = [path]
+    for each in sources:  # the list grows as variables are found
+        written: Any = source
+        for step in each.split("."):
+            written = written.get(step) if isinstance(written, dict) else written
+        sources += {f"variables.{name}" for name in references(written)}.difference(sources)
+    return sources

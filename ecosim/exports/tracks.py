@@ -10,7 +10,7 @@ from ecosim.measures.tables import batches, grouped, keys_of
 from ecosim.records import Results
 
 from .files import Files, csv_of
-from .sweeps import ids, require_fixed
+from .sweeps import ids, making_way, require_fixed
 
 
 def tracks(results: Results) -> Files:
@@ -54,5 +54,5 @@ def _advice(length: int) -> str:
 
 
 def _arranged(rows: pd.DataFrame) -> pd.DataFrame:
-    rows = rows.rename(columns={"tick": "t"}).assign(id=ids(rows))
+    rows = making_way(rows, "t", "id").rename(columns={"tick": "t"}).assign(id=ids(rows))
     return rows[list(dict.fromkeys(["x", "y", "t", "id", *rows]))]

@@ -1,32 +1,37 @@
 """The spread of a skill as network-based diffusion analysis sees it."""
 
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ecosim.errors import UserError
 from ecosim.measures import acquisition
-from ecosim.measures.tables import batches, grouped, keys_of, names, numbers, parts, pick, table, total
+from ecosim.measures.tables import batches, grouped, in_order, keys_of, names, numbers, pick, table, total
 from ecosim.records import Results
 
-from .sweeps import ids, require_fixed
+from .sweeps import ids, making_way, require_fixed
 
 EDGE = ["animal", "demonstrator"]
 SHAPE_OF_NETWORK = ("count", "from", "social.network")
 
 
-@dataclass(frozen=True)
-class Trial:
-    """One diffusion: a generation of a run. Times count from its start."""
+class Trials(NamedTuple):
+    """A trial is one diffusion: a generation of a run. Trials count from 1, and times from their start."""
 
-    label: dict[str, Hashable]
-    end: int
+    labels: pd.DataFrame
+    """A row for each trial, with the columns that name its run and generation."""
     animals: pd.DataFrame
-    """With `id`, `born`, `died` and `time`, which is 0 for a demonstrator and missing for a non-learner."""
+    """In order of `trial`, with `id`, `born`, `died`, the trial's `end`, and the `time` of acquisition,
+    which is 0 for a demonstrator and missing for a non-learner."""
     edges: pd.DataFrame
     """`weight` is the pull of the animal in the row `other` on that in the row `focal`."""
+
+    def individuals(self) -> pd.DataFrame:
+        """Who each animal is."""
+        own = self.animals[["id", "animal", "group", "born", "died", "trial"]]
+        labels = self.labels.iloc[own["trial"] - 1].set_axis(own.index)
+        return own.join(making_way(labels, *own, "demons"))
 
 
 def trials(
@@ -35,7 +40,7 @@ def trials(
     phase: str | None,
     demonstrators: str | list[str] | None,
     network: str | None,
-) -> Iterator[Trial]:
+) -> Trials:
     animals = acquisition(results, skill)
     seeded = [pick("group", name, results.scenario.groups) for name in names(demonstrators)]
     animals.loc[animals["group"].isin(seeded), "acquired"] = 0
@@ -47,10 +52,10 @@ def trials(
         pairs = _given(results, keys, animals, given)
     else:
         pairs = _watched(results, keys, summary, phase)
-    cohorts, links = ({tuple(k.values()): v for k, v in parts(each, keys)} for each in (animals, pairs))
-    for label, start, end in _spans(summary, phase):
-        key = tuple(label[name] for name in keys)
-        yield _trial(label, start, end, cohorts[key], links.get(key, pairs.iloc[:0]))
+    spans = _spans(summary, keys, phase)
+    labels = summary.loc[spans.index, keys_of(summary, ["generation"])].reset_index(drop=True)
+    present = _present(animals, spans, keys)
+    return Trials(labels, present, _edges(present, pairs, keys))
 
 
 def _first_phase(results: Results, summary: pd.DataFrame) -> str:
@@ -60,32 +65,27 @@ def _first_phase(results: Results, summary: pd.DataFrame) -> str:
     return next((name for wanted in (watched, outdoors) for name in ran if name in wanted), ran[-1])
 
 
-def _spans(summary: pd.DataFrame, phase: str) -> Iterator[tuple[dict[str, Hashable], int, int]]:
-    """For each run and generation: the tick before the phase, and the generation's last."""
-    for run, rows in parts(summary, keys_of(summary, [])):
-        before = 0
-        for generation, lives in parts(rows, ["generation"]):
-            ticks, inside = numbers(lives["tick"]), (lives["phase"] == phase).to_numpy()
-            if inside.any():
-                yield run | generation, int(ticks[: inside.argmax()].max(initial=before)), int(ticks.max())
-            before = ticks.max()
+def _spans(summary: pd.DataFrame, keys: list[str], phase: str) -> pd.DataFrame:
+    """At each `trial`'s first row: the tick before the phase (`start`), and the ticks to its `end`."""
+    start = grouped(summary, keys[:-1])["tick"].shift(fill_value=0)
+    end = grouped(summary, keys)["tick"].transform("max") - start
+    spans = summary[keys].assign(start=start, end=end)[summary["phase"] == phase].drop_duplicates(keys)
+    return spans.assign(trial=np.arange(len(spans)) + 1)
 
 
-def _trial(
-    label: dict[str, Hashable], start: int, end: int, animals: pd.DataFrame, pairs: pd.DataFrame
-) -> Trial:
-    animals = animals[numbers(animals["died"], np.inf) > start].sort_values("animal", ignore_index=True)
-    times = (animals[["born", "died", "acquired"]].astype(float) - start).clip(0)
-    times = times.rename(columns={"acquired": "time"})
-    row = pd.Index(animals["animal"])
-    focal, other = (row.get_indexer(pairs[name]) for name in EDGE)
-    edges = pd.DataFrame({"focal": focal, "other": other, "weight": pairs["weight"].to_numpy()})
-    return Trial(
-        label,
-        end - start,
-        animals[["animal", "group"]].assign(id=ids(animals), **times),
-        edges[(focal >= 0) & (other >= 0) & (focal != other)],
-    )
+def _present(animals: pd.DataFrame, spans: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """Those that live in a trial, with its times."""
+    rows = spans.merge(animals[[*keys, "animal", "group", "born", "died", "acquired"]], on=keys)
+    rows = in_order(rows[numbers(rows["died"], np.inf) > rows["start"]], ["trial"], "animal")
+    times = rows[["born", "died", "acquired"]].astype(float).sub(rows["start"], axis=0).clip(0)
+    return rows.assign(id=ids(rows), **times).rename(columns={"acquired": "time"})
+
+
+def _edges(animals: pd.DataFrame, pairs: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    rows = pd.MultiIndex.from_frame(animals[[*keys, "animal"]])
+    focal, other = (rows.get_indexer(pd.MultiIndex.from_frame(pairs[[*keys, name]])) for name in EDGE)
+    edges = pd.DataFrame({"focal": focal, "other": other, "weight": numbers(pairs["weight"])})
+    return edges[(focal >= 0) & (other >= 0) & (focal != other)]
 
 
 def _watched(results: Results, keys: list[str], summary: pd.DataFrame, phase: str) -> pd.DataFrame:

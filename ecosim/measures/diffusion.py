@@ -19,6 +19,8 @@ from .tables import Data, batches, head, keys_of, listed, numbers, pick, run_key
 type Skill = str | Criteria | None
 
 PREFIX = "acquired_"
+NODE = ["animal", "group", "generation", "born", "acquired"]
+LESSON = ["demonstrator", "animal", "weight", "skilled"]
 
 
 def acquisition(data: Data, skill: Skill = None) -> pd.DataFrame:
@@ -81,21 +83,24 @@ def who_learned_from_whom(
         animals = animals[animals[pick("column that names a run", key, keys)] == value]
     if keys and (runs := len(animals[keys].drop_duplicates())) != 1:
         raise UserError(f"{runs} runs match. Pick one with `run`, by {listed(keys)}.")
-    return graph_of(animals, _lessons(results, skill, animals))
-
-
-def graph_of(animals: pd.DataFrame, edges: pd.DataFrame) -> nx.DiGraph:
-    """One run's rows of `acquisition` and `lessons` as a graph."""
-    shown = animals[animals["acquired"].notna() | animals["animal"].isin(edges["demonstrator"])]
-    graph = nx.DiGraph()
-    graph.add_nodes_from(_nodes(shown))
-    rows = edges[["demonstrator", "animal", "weight", "skilled"]].astype(np.int64).to_numpy().tolist()
+    edges, graph = _lessons(results, skill, animals), nx.DiGraph()
+    graph.add_nodes_from(_nodes(involved(animals, edges)))
+    rows = edges[LESSON].to_numpy(np.int64).tolist()
     graph.add_edges_from((a, b, {"weight": weight, "skilled": skilled}) for a, b, weight, skilled in rows)
     return graph
 
 
+def involved(animals: pd.DataFrame, edges: pd.DataFrame) -> pd.DataFrame:
+    """The rows of `acquisition` that have the skill, or that were copied in these `lessons`."""
+    run = ["run"] if "run" in animals else []
+    copied = pd.MultiIndex.from_frame(edges[[*run, "demonstrator"]].drop_duplicates())
+    return animals[
+        animals["acquired"].notna() | pd.MultiIndex.from_frame(animals[[*run, "animal"]]).isin(copied)
+    ]
+
+
 def _nodes(animals: pd.DataFrame) -> Iterator[tuple[int, dict[Hashable, Any]]]:
-    for row in animals[["animal", "group", "generation", "born", "acquired"]].to_dict("records"):
+    for row in animals[NODE].to_dict("records"):
         acquired = row.pop("acquired")
         yield row.pop("animal"), row if pd.isna(acquired) else row | {"acquired": int(acquired)}
 

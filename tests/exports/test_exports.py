@@ -199,7 +199,7 @@ def test_graphml(results, tmp_path):
     graph = nx.relabel_nodes(who_learned_from_whom(results), str)
     assert graph.size() > 0
     assert dict(learning.nodes(data=True)) == dict(graph.nodes(data=True))
-    assert sorted(learning.edges(data="weight")) == sorted(graph.edges(data="weight"))
+    assert sorted(learning.edges(data=True)) == sorted(graph.edges(data=True))
 
 
 def test_a_sweeps_runs_stay_apart(tmp_path):
@@ -216,14 +216,37 @@ def test_a_sweeps_runs_stay_apart(tmp_path):
         5,
     ]
     assert (len(paths["nbda"]), len(paths["learning"])) == (16, 4)
+    matrix = pd.read_csv(tmp_path / "nbda-4-association.csv")
+    last = edges.query("trial == 4").pivot(index="focal", columns="other", values="weight")
+    np.testing.assert_array_equal(
+        matrix, last.reindex(index=matrix.columns, columns=matrix.columns).fillna(0)
+    )
+    graph = nx.relabel_nodes(who_learned_from_whom(sweep, run={"run": 3}), str)
+    assert nx.utils.graphs_equal(
+        nx.DiGraph(nx.read_graphml(paths["learning"][3]).edges), nx.DiGraph(graph.edges)
+    )
     assert frames(paths["tracks"])[0].id.nunique() == frames(paths["pedigree"])[0].id.nunique() == 60
 
 
-def test_a_sweep_over_what_an_export_needs_is_refused(tmp_path):
-    scenario = TRADITION | {"variables": {"side": 7}, "world": TRADITION["world"] | {"size": ["$side", 9]}}
-    sweep = ecosim.sweep(scenario, {"variables.side": [7, 9]}, workers=1)
+@pytest.mark.parametrize("key", ["world.size.1", "side", "côté"])
+def test_a_sweep_over_what_an_export_needs_is_refused(tmp_path, key):
+    changes = {"variables": {"side": "$côté", "côté": 7}, "world.size": ["$side", 9]}
+    sweep = ecosim.sweep(ecosim.load(TRADITION, set=changes), {key: [7, 9]}, workers=1)
     with pytest.raises(UserError, match=r"`world\.size` to be the same"):
         export(sweep, "tracks", tmp_path)
+
+
+def test_variables_named_like_an_exports_columns_hide_nothing(tmp_path):
+    def exported(prefix):
+        cell = {prefix + name: 3 for name in ("id", "t", "trial", "time", "start", "dam", "demons")}
+        variables = cell | {"any": {"draw": [f"${name}" for name in cell]}}
+        changes = {"variables": variables, "groups.tutors.learner.beta": "$any"}
+        sweep = ecosim.sweep(ecosim.load(TRADITION, set=changes), design=[cell], workers=1)
+        kinds = ("stbayes", "nbda", "tracks", "pedigree")
+        return frames(path for what in kinds for path in export(sweep, what, tmp_path / f"{prefix}out"))
+
+    for ours, plain in zip(exported(""), exported("my_"), strict=True):
+        pd.testing.assert_frame_equal(ours.set_axis(plain.columns, axis=1), plain)
 
 
 def test_duckdb_reads_the_tables(results):
