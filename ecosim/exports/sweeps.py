@@ -1,15 +1,13 @@
 """What exports must know to keep a sweep's runs apart."""
 
-from typing import Any
-
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ecosim.errors import UserError
 from ecosim.measures.tables import run_keys
+from ecosim.measures.variables import varying
 from ecosim.records import Results
-from ecosim.scenario.variables import references
 
 
 def ids(rows: pd.DataFrame, column: str = "animal") -> pd.Series:
@@ -30,21 +28,8 @@ def making_way(rows: pd.DataFrame, *columns: str) -> pd.DataFrame:
 def require_fixed(results: Results, *paths: str) -> None:
     """Refuses a sweep whose runs differ at these dotted paths, since only one scenario is at hand."""
     for path in paths:
-        sources = _sources(results.scenario.source, path)
-        for key, varied in results.info.get("sweep", {}).get("keys", {}).items():
-            if any(f"{varied}.".startswith(f"{each}.") or each.startswith(f"{varied}.") for each in sources):
-                raise UserError(
-                    f"This export needs `{path}` to be the same in all runs, but the sweep varies `{key}`. "
-                    "Run each of its values on its own, and export those."
-                )
-
-
-def _sources(source: dict[str, Any], path: str) -> list[str]:
-    """A path, and those of the variables that give its value, at any remove."""
-    sources = [path]
-    for each in sources:  # the list grows as variables are found
-        written: Any = source
-        for step in each.split("."):
-            written = written.get(step) if isinstance(written, dict) else written
-        sources += {f"variables.{name}" for name in references(written)}.difference(sources)
-    return sources
+        if keys := varying(results, path):
+            raise UserError(
+                f"This export needs `{path}` to be the same in all runs, but the sweep varies `{keys[0]}`. "
+                "Run each of its values on its own, and export those."
+            )

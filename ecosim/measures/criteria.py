@@ -12,12 +12,14 @@ from ecosim.scenario.tasks import CUT_OFF, Criterion, Discrimination
 
 from .discrimination import CLASSES, Classes, bins
 from .tables import Data, grouped, in_order, keys_of, listed, names, pick, run_keys, table
+from .variables import measure
 
 ATTEMPT = ["tick", "animal", "task", "end"]
 
 type Criteria = Criterion | Mapping[str, Any]
 
 
+@measure
 def time_to_criterion(data: Data, criterion: Criteria | None = None, **fields: Any) -> pd.DataFrame:
     """For each animal and phase: the `attempts` and `tick` at which it met a criterion, if it `reached` it.
 
@@ -33,6 +35,7 @@ def time_to_criterion(data: Data, criterion: Criteria | None = None, **fields: A
     return first_met(data, attempts, animal, as_criterion(dict(criterion or {}) | fields))
 
 
+@measure
 def dpesc(data: Data, classes: Classes | None = None, *, task: str | None = None) -> pd.DataFrame:
     """For each animal and full bin of attempts: the four counts, `dpesc`, `z` and if it is `significant`.
 

@@ -22,8 +22,10 @@ from .tables import (
     total,
     without,
 )
+from .variables import measure
 
 
+@measure
 def choice_curve(
     data: Data,
     *,
@@ -58,6 +60,7 @@ def choice_curve(
     return in_order(curve, without(by, "interval"), "interval")
 
 
+@measure
 def learning_curve(
     data: Data,
     end: str | Iterable[str] | None = None,

@@ -1,5 +1,7 @@
 """Who descends from whom, and what that says about selection."""
 
+from numbers import Real
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -10,12 +12,14 @@ from ecosim.records import Results
 from .census import LIFE, Clock, census, clock_for
 from .genes import Genes, genes_of, one_gene
 from .statistics import binomial_interval, mean_interval
-from .tables import Data, flat, grouped, numbers, parts, pooled, run_keys, stack, table, without
+from .tables import Columns, Data, flat, grouped, numbers, parts, pooled, run_keys, stack, table, without
+from .variables import measure, varying
 
 FAMILY = [*LIFE, "animal", "parent"]
 PRICE = ["mean", "sd", "change", "selection", "transmission"]
 
 
+@measure
 def price(data: Data, genes: Genes = None, *, ticks: ArrayLike | None = None) -> pd.DataFrame:
     """Price's equation for each run: the `change` in a gene's `mean` from one census to the next.
 
@@ -31,9 +35,10 @@ def price(data: Data, genes: Genes = None, *, ticks: ArrayLike | None = None) ->
         for gene in genes
         if rows[gene].notna().any()
     )
-    return stack(terms, [*keys, "gene"], [clock.name, *PRICE])
+    return stack(terms, [*keys, "gene"], [clock.name, *PRICE]).dropna(subset=PRICE, ignore_index=True)
 
 
+@measure
 def selection_differential(
     data: Data,
     genes: Genes = None,
@@ -52,11 +57,13 @@ def selection_differential(
     return mean_interval(terms, "selection", without(terms, *PRICE), level)
 
 
+@measure
 def ancestry(data: Data) -> pd.DataFrame:
     """Each animal with its `founder`, and its `depth`: the number of births since that founder."""
     return _with_founders(table(data, "animals", FAMILY))
 
 
+@measure
 def lineages(data: Data, *, ticks: ArrayLike | None = None) -> pd.DataFrame:
     """The number of each `founder`'s line that are `alive` at each time, and their `share` of the group."""
     clock = clock_for(data, ticks)
@@ -65,6 +72,7 @@ def lineages(data: Data, *, ticks: ArrayLike | None = None) -> pd.DataFrame:
     return rows.assign(share=rows["alive"] / grouped(rows, when)["alive"].transform("sum"))
 
 
+@measure
 def fixation(
     data: Data, gene: str | None = None, value: float | None = None, *, level: float = 0.95
 ) -> pd.DataFrame:
@@ -122,7 +130,7 @@ def _with_founders(animals: pd.DataFrame) -> pd.DataFrame:
     return animals.assign(founder=founder, depth=depth)
 
 
-def _price(animals: pd.DataFrame, gene: str, clock: Clock) -> pd.DataFrame:
+def _price(animals: pd.DataFrame, gene: str, clock: Clock) -> Columns:
     first, stop = clock.span(animals)
     parent, z, size = _parents(animals), numbers(animals[gene]), len(clock.times)
     # A line may have several births between two censuses: go back to the animal that the earlier one counted.
@@ -140,14 +148,17 @@ def _price(animals: pd.DataFrame, gene: str, clock: Clock) -> pd.DataFrame:
     transmission = (np.bincount(first, dz, size + 1)[:size] / alive)[1:]
     sd = np.sqrt((living(centred**2) / alive - level**2).clip(0))
     terms = [level[:-1] + z[0], sd[:-1], change, change - transmission, transmission]
-    frame = pd.DataFrame({clock.name: clock.times[:-1], **dict(zip(PRICE, terms, strict=True))})
-    return frame.dropna()
+    return {clock.name: clock.times[:-1], **dict(zip(PRICE, terms, strict=True))}
 
 
 def _mutant_value(data: Data, gene: str, label: dict) -> float | None:
-    if (key := f"groups.{label['group']}.genes.{gene}.mutants.value") in label:
-        return float(label[key])
-    mutants = data.scenario.groups[label["group"]].genes[gene].mutants if isinstance(data, Results) else None
+    path = f"groups.{label['group']}.genes.{gene}.mutants.value"
+    if not isinstance(data, Results):
+        return label.get(path)
+    for key in varying(data, path):
+        if isinstance(label[key], Real):
+            return label[key]
+    mutants = data.scenario.groups[label["group"]].genes[gene].mutants
     return mutants.value if mutants else None
 
 

@@ -15,6 +15,7 @@ from .census import LIFE, census, clock_for
 from .criteria import ATTEMPT, Criteria, as_criterion, first_met, tasks_of
 from .statistics import mean_interval
 from .tables import Data, batches, head, keys_of, listed, numbers, pick, run_keys, table, total, without
+from .variables import measure
 
 type Skill = str | Criteria | None
 
@@ -23,6 +24,7 @@ NODE = ["animal", "group", "generation", "born", "acquired"]
 LESSON = ["demonstrator", "animal", "weight", "skilled"]
 
 
+@measure
 def acquisition(data: Data, skill: Skill = None) -> pd.DataFrame:
     """Each animal with the tick at which it `acquired` a skill, which is missing if it never did.
 
@@ -41,6 +43,7 @@ def acquisition(data: Data, skill: Skill = None) -> pd.DataFrame:
     return times
 
 
+@measure
 def spread(
     data: Data, skill: Skill = None, *, ticks: ArrayLike | None = None, level: float = 0.95
 ) -> pd.DataFrame:
@@ -61,6 +64,7 @@ def spread(
     return curve.assign(low=curve["low"].clip(0, 1), high=curve["high"].clip(0, 1))
 
 
+@measure
 def lessons(results: Results, skill: Skill = None) -> pd.DataFrame:
     """For each learner (`animal`) and `demonstrator`: the steps that it copied before it had the skill.
 
@@ -83,6 +87,7 @@ def who_learned_from_whom(
         animals = animals[animals[pick("column that names a run", key, keys)] == value]
     if keys and (runs := len(animals[keys].drop_duplicates())) != 1:
         raise UserError(f"{runs} runs match. Pick one with `run`, by {listed(keys)}.")
+    animals = animals.drop(columns=without(keys, "run"))
     edges, graph = _lessons(results, skill, animals), nx.DiGraph()
     graph.add_nodes_from(_nodes(involved(animals, edges)))
     rows = edges[LESSON].to_numpy(np.int64).tolist()

@@ -25,17 +25,20 @@ from .tables import (
     run_keys,
     without,
 )
+from .variables import measure
 
 type Genes = str | Iterable[str] | None
 
 SELECTION = "evolution.selection"
 
 
+@measure
 def gene_means(data: Data, genes: Genes = None, *, ticks: ArrayLike | None = None) -> pd.DataFrame:
     """Each run's `mean` and `sd` of each gene, and the number `alive`, by group and generation or tick."""
     return _means(data, genes_of(data, genes), clock_for(data, ticks))
 
 
+@measure
 def gene_trajectory(
     data: Data, genes: Genes = None, *, ticks: ArrayLike | None = None, level: float = 0.95
 ) -> pd.DataFrame:
@@ -43,6 +46,7 @@ def gene_trajectory(
     return _trajectory(gene_means(data, genes, ticks=ticks), level)
 
 
+@measure
 def gene_distribution(
     data: Data, gene: str | None = None, *, bins: int | ArrayLike = 20, ticks: ArrayLike | None = None
 ) -> pd.DataFrame:
@@ -68,6 +72,7 @@ def gene_distribution(
     return rows.assign(low=edges[index], high=edges[index + 1])[[*when, "low", "high", "count", "share"]]
 
 
+@measure
 def drift_band(
     twins: Data, genes: Genes = None, *, ticks: ArrayLike | None = None, level: float = 1
 ) -> pd.DataFrame:
@@ -75,6 +80,7 @@ def drift_band(
     return _band(gene_means(twins, genes, ticks=ticks), level)
 
 
+@measure
 def against_drift(
     data: Data,
     twins: Data | None = None,

@@ -8,10 +8,12 @@ import pandas as pd
 
 from .statistics import mean_interval, replicated
 from .tables import REPLICATE, grouped, keys_of, numbers, parts, pooled, stack
+from .variables import measure
 
 MOST_TIMES = 1000  # replicates are averaged at no more times than this, so that memory follows their number
 
 
+@measure
 def kaplan_meier(times: pd.DataFrame, time: str = "attempts", level: float = 0.95) -> pd.DataFrame:
     """The share that has reached the criterion by each time, from the table of `time_to_criterion`.
 
@@ -23,6 +25,7 @@ def kaplan_meier(times: pd.DataFrame, time: str = "attempts", level: float = 0.9
     return stack(curves, by, [time, "mean", "low", "high", "n"])
 
 
+@measure
 def median_time(times: pd.DataFrame, time: str = "attempts", level: float = 0.95) -> pd.DataFrame:
     """The time by which half have reached the criterion: where the curve, and its interval, reach a half.
 
@@ -59,7 +62,7 @@ def _across_replicates(rows: pd.DataFrame, time: str, level: float) -> pd.DataFr
     if len(at) > MOST_TIMES:
         at = np.unique(np.quantile(numbers(rows[time]), np.linspace(0, 1, MOST_TIMES), method="inverted_cdf"))
     curves = (
-        (label, pd.DataFrame({time: at, "share": _estimate(run, time).evaluate(at)}))
+        (label, {time: at, "share": _estimate(run, time).evaluate(at)})
         for label, run in parts(rows, [REPLICATE])
     )
     curve = mean_interval(stack(curves, [REPLICATE], [time, "share"]), "share", [time], level)

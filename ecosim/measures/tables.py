@@ -10,6 +10,7 @@ from ecosim.errors import UserError
 from ecosim.records import Results
 
 type Data = Results | pd.DataFrame
+type Columns = pd.DataFrame | Mapping[str, np.ndarray]  # arrays are quicker to make for each of many runs
 
 REPLICATE = "replicate"
 WITHIN_RUN = ("generation", "group", "phase")
@@ -73,13 +74,15 @@ def parts(frame: pd.DataFrame, keys: Sequence[str]) -> Iterator[tuple[dict[str, 
 
 
 def stack(
-    frames: Iterable[tuple[Mapping[str, Hashable], pd.DataFrame]], keys: Sequence[str], columns: Sequence[str]
+    pieces: Iterable[tuple[Mapping[str, Hashable], Columns]], keys: Sequence[str], columns: Sequence[str]
 ) -> pd.DataFrame:
-    """Undoes `parts`. A sweep's variable that is named like one of the columns does not hide it."""
-    named = {key: f"variables.{key}" if key in columns else key for key in keys}
-    labelled = [frame.assign(**{named[key]: label[key] for key in keys}) for label, frame in frames]
-    whole = pd.concat(labelled, ignore_index=True) if labelled else pd.DataFrame()
-    return whole.reindex(columns=[*named.values(), *columns])
+    """Undoes `parts`."""
+    if not (found := list(pieces)):
+        return pd.DataFrame(columns=[*keys, *columns])
+    labels = pd.DataFrame([label for label, _ in found], range(len(found)), keys)
+    labels = labels.loc[labels.index.repeat([len(piece[columns[0]]) for _, piece in found])]
+    values = {name: np.concatenate([piece[name] for _, piece in found]) for name in columns}
+    return labels.reset_index(drop=True).assign(**values)
 
 
 def total(pieces: Iterable[pd.DataFrame], keys: Sequence[str]) -> pd.DataFrame:
@@ -103,7 +106,7 @@ def in_order(frame: pd.DataFrame, keys: Sequence[str], column: str) -> pd.DataFr
 
 
 def numbers(column: pd.Series, missing: float = np.nan) -> np.ndarray:
-    return column.astype("float64").fillna(missing).to_numpy()
+    return column.to_numpy(float, na_value=missing)
 
 
 def names(given: str | Iterable[str] | None) -> list[str]:

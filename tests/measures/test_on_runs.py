@@ -251,3 +251,30 @@ def test_a_variable_may_be_named_like_a_column_of_a_measure(name):
         found, expected = measure(clashing), measure(plain)
         assert found.columns.is_unique
         pd.testing.assert_frame_equal(found.set_axis(expected.columns, axis=1), expected)
+
+
+def test_variables_named_like_a_measures_columns_change_nothing():
+    names = ["share", "weight", "bin", "depth", "gene", "score", "median", "change"]
+
+    def measured(prefix):
+        cell = {prefix + name: 1 for name in names}
+        variables = cell | {"any": {"draw": [f"${name}" for name in cell]}}
+        scenario = ecosim.load(WILD, set={"variables": variables, "groups.apes.learner.watch_v": "$any"})
+        sweep = ecosim.sweep(scenario, design=[cell], workers=1)
+        yield measures.median_time(measures.time_to_criterion(sweep, MASTERY | {"task": "nut"}))
+        yield pd.DataFrame(measures.who_learned_from_whom(sweep).edges(data="weight"))
+        yield measures.lineages(sweep.animals)
+        for name in ("choice_curve", "learning_curve", "spread", "lessons", "gene_distribution", "price"):
+            yield getattr(measures, name)(sweep)
+
+    for ours, plain in zip(measured(""), measured("my_"), strict=True):
+        pd.testing.assert_frame_equal(ours.set_axis(plain.columns, axis=1), plain)
+    assert {"share", "variables.change", "change"} < set(ours)
+
+
+def test_fixation_follows_a_variable_to_the_mutants_value():
+    gene = {"start": 1, "range": [0, 5], "mutants": {"value": "$mutant", "count": 1}}
+    changes = {"variables": {"mutant": 1, "gene": gene}, "groups.apes.genes.keen": "$gene"}
+    scenario = ecosim.load(WILD, set=changes | {"phases": [{"name": "day", "ticks": 1}]})
+    found = measures.fixation(ecosim.sweep(scenario, {"mutant": [2, 3]}, workers=1))
+    assert found[["mutant", "fixed", "undecided"]].to_numpy().tolist() == [[2, 0, 1], [3, 0, 1]]

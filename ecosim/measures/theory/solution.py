@@ -11,6 +11,7 @@ from ecosim.errors import UserError
 
 from ..statistics import mean_interval
 from ..tables import Data, batches, grouped, head, keys_of, pooled, run_keys
+from ..variables import measure
 
 MOST_ROWS = 60
 
@@ -46,6 +47,7 @@ class Solution:
     def unbounded(self) -> bool:
         return bool(np.isinf(self.states["optimal_value"]).any())
 
+    @measure
     def compare(self, data: Data, phase: str | None = None, level: float = 0.95) -> pd.DataFrame:
         """The animals' mean `v` and `w` at their last record, beside the `settled` and `optimal` ones.
 
