@@ -40,7 +40,8 @@ class Spool(ABC):
     def _writer(self, file: pa.OSFile, schema: pa.Schema) -> Any: ...
 
     def write(self, table: pa.Table) -> None:
-        table = table.unify_dictionaries()
+        # A file that an earlier release began keeps its columns.
+        table = table.select(list(self.mark.columns) or table.column_names).unify_dictionaries()
         self._note(table)
         if self.file is None:
             self.file = pa.OSFile(str(self.path), "ab")

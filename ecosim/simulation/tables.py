@@ -1,5 +1,9 @@
 """The columns of each table that users get."""
 
+import json
+import re
+from functools import cached_property
+
 import numpy as np
 import pyarrow as pa
 
@@ -55,7 +59,6 @@ class Tables:
         self._group, self._cause = Names(scenario.groups), Names(CAUSES)
         self._phase = Names([phase.name for phase in scenario.phases] + [ELDERS] * has_elders)
         self._in_lab = np.array([phase.task is not None for phase in scenario.phases] + [True])
-        self._shrinks = any(group.learner.shrink or group.learner.shrink_rate for group in groups)
         self._founders = passed_through(scenario)
         states = list(vocabulary.situations)[FIRST_STATE:]
         situations = states[:1] * FIRST_STATE + states  # the first numbers are no state's, and need no name
@@ -65,6 +68,13 @@ class Tables:
         self._element = Names(list(map(str, vocabulary.elements)) or ["nothing"])
         self._behaviour = Names(vocabulary.behaviours)
         self._weights = vocabulary.sizes[1:]
+
+    @cached_property
+    def _shrinks(self) -> bool:
+        """The scenario's text counts too, since a variable or a later `set` may switch shrinkage on."""
+        learners = (group.learner for group in self.scenario.groups.values())
+        named = re.search(r'[".]shrink(_rate)?":', json.dumps(self.scenario.source))
+        return bool(named) or any(learner.shrink or learner.shrink_rate for learner in learners)
 
     def summary(self, rows: Rows) -> Columns:
         counts = {name: whole(rows[name]) for name in COUNTS}

@@ -115,3 +115,13 @@ def test_the_length_of_each_table_is_known_before_it_is_made(monkeypatch):
     lengths = {name: results.rows(name) for name in results.tables}
     assert lengths == {name: len(getattr(results, name)) for name in results.tables}
     assert lengths["values"] == 20 * 30 * 2
+
+
+def test_values_has_shrinkage_even_if_only_a_later_phase_switches_it_on():
+    def values(**later):
+        stages = [{"name": "first", "task": "meal", "ticks": 9}, {"task": "meal", "ticks": 9} | later]
+        return ecosim.run(scenario({"count": 9}, *stages, record={"tables": ["values"]})).values
+
+    assert "shrinkage" not in values()
+    most = values(set={"groups.birds.learner.shrink_rate": 0.1}).groupby("tick").shrinkage.max()
+    assert most[9] == 0 < most[18]

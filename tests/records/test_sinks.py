@@ -81,6 +81,11 @@ def test_stretches_follow_each_other_where_the_system_does_not_append(tmp_path, 
     assert list(results.steps.id) == [0, 0, 1, 0, 2, 0]
 
 
+def test_a_file_keeps_the_columns_that_it_began_with(tmp_path):
+    results = written(tmp_path, "parquet", [batch(["a"], [0]).drop_columns("odd"), batch(["a"], [0])])
+    assert results.steps.shape == (2, 4)
+
+
 def test_a_batch_is_made_once_and_only_when_read():
     made, sink = [], MemorySink()
     sink.write("steps", Batch(2, lambda: made.append(1) or batch(["a"], [0, 0])))
