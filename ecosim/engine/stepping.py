@@ -5,7 +5,7 @@ from typing import Any
 from .chance import ENTERING, die, draw, high, low, roll
 from .criteria import judge, note_skills
 from .frame import ACTIVE, FREE, GONE, INTERVAL, LAST_ACTIVE, OCCUPIED, PAUSED, STEPPING, TICK, WAITING, Frame
-from .native import inline, outlined, prefetch
+from .native import inline, list_flagged, outlined, prefetch
 from .recording import ATTEMPTS, close_own_interval, log_attempt, log_step
 from .resources import release
 from .rules.passes import CHOICES, ask
@@ -16,12 +16,8 @@ from .traits import option
 
 @inline
 def list_busy(s: Frame, first: int, last: int) -> Any:
-    """Lists those of a block that step in this tick, without a branch, and returns their number."""
-    busy = 0
-    for a in range(first, last):
-        s.busy[busy] = a
-        busy += s.role[a] == STEPPING
-    return busy
+    """Lists those of a block that step in this tick, and returns their number."""
+    return list_flagged(s.role, first, last, STEPPING, s.busy)
 
 
 @inline

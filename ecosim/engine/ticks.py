@@ -17,7 +17,7 @@ from .frame import (
 )
 from .life import deaths_then_births, grow_older, mark_fates
 from .moving import choose_cells, claim, move, take_bearing
-from .native import call, callback, entry, inline, meet, outlined
+from .native import call, callback, entry, inline, list_flagged, meet, outlined
 from .recording import MOVES, close_interval, set_clock
 from .resources import regrow
 from .rules import passes
@@ -38,19 +38,6 @@ STAGES = {
 WHOLE_TICK = sum(STAGES.values())
 
 
-@inline
-def _list_free(s: Frame, first: int, last: int, stages: int) -> Any:
-    free = 0
-    if stages == LIVE:  # which needs only their number
-        for a in range(first, last):
-            free += s.role[a] & FREE != 0
-    elif s.in_world:
-        for a in range(first, last):
-            s.free[free] = a
-            free += s.role[a] & FREE != 0
-    return free
-
-
 @callback
 def run_block(address: int, first: int, last: int, stages: int) -> Any:
     """Runs some stages on one block, and says whether anyone in it took a step."""
@@ -58,7 +45,8 @@ def run_block(address: int, first: int, last: int, stages: int) -> Any:
     if stages == GROW:
         _end_block(s, first, last)
         return 0
-    busy, free = list_busy(s, first, last), _list_free(s, first, last, stages)
+    busy = list_busy(s, first, last)
+    free = list_flagged(s.role, first, last, FREE, s.free) if s.in_world else 0
     if stages & ORIENT and s.follows:
         for k in range(free):
             take_bearing(s, s.free[k])

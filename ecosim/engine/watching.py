@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from .chance import WATCHING, below, bits, high, mix, uniform
-from .frame import FREE, GONE, HANDLED, LANES, STEPPING, Frame
+from .frame import FREE, GONE, HANDLED, LANES, OBSERVING, OCCUPIED, STEPPING, Frame
 from .grid import (
     NINE,
     ROW_BITS,
@@ -19,7 +19,7 @@ from .grid import (
     seen,
 )
 from .moving import mother_of
-from .native import few, inline, outlined, prefetch
+from .native import few, inline, list_flagged, outlined, prefetch
 from .recording import WATCHED, log_watching, tally_listed
 from .rules.passes import BETTER, DEMONSTRATIONS, WATCH, ask
 from .softmax import softmax
@@ -202,15 +202,15 @@ def _find_demonstrators(s: Frame, first: int, last: int, free: int) -> Any:
     """Lists those that watch, each with its demonstrator, and returns their number."""
     if s.watches == NEIGHBOURS:
         return _find_neighbours(s, free)
-    found = 0
     if s.watches == NEARBY:
+        found = 0
         for k in range(free):
             found = _pair_up(s, found, s.free[k], _find_nearby(s, s.free[k]))
         return found
-    for a in range(first, last):
-        s.listed[found] = a
-        found += s.role[a] & FREE != 0 if s.in_world else s.role[a] >= STEPPING
-    return _find_associates(s, found) if s.watches == NETWORK else _find_companions(s, found)
+    able = list_flagged(
+        s.role, first, last, FREE if s.in_world else STEPPING | OCCUPIED | OBSERVING, s.listed
+    )
+    return _find_associates(s, able) if s.watches == NETWORK else _find_companions(s, able)
 
 
 @inline

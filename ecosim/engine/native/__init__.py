@@ -6,7 +6,7 @@ from .fragments import inline, outlined
 from .frames import Field, FrameType
 from .loops import few
 from .machine import atomic_add, atomic_max, call, clear_row, load_word, meet, prefetch, yielder
-from .vectors import exp
+from .vectors import exp, list_flagged
 
 __all__ = [
     "Field",
@@ -22,6 +22,7 @@ __all__ = [
     "exp",
     "few",
     "inline",
+    "list_flagged",
     "load_word",
     "meet",
     "outlined",

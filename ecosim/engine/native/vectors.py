@@ -14,7 +14,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from .fragments import inline
-from .frames import keep_apart, locate
+from .frames import WORD, keep_apart, locate
 
 F = np.float32
 WIDTH = 16
@@ -36,9 +36,9 @@ class _Model(models.PrimitiveModel):
 
 
 def _spread(builder: Any, value: Any) -> Any:
-    if value.type == FLOATS:
+    if isinstance(value.type, ir.VectorType):
         return value
-    first = builder.insert_element(FLOATS(None), value, ir.IntType(32)(0))
+    first = builder.insert_element(ir.VectorType(value.type, WIDTH)(None), value, ir.IntType(32)(0))
     return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
 
 
@@ -100,6 +100,49 @@ def store(typing: Any, array: Any, index: Any, vector: Any) -> Any:
         return context.get_dummy_value()
 
     return types.none(array, index, VECTOR), build
+
+
+@intrinsic
+def _list_sixteen(typing: Any, flags: Any, first: Any, bits: Any, listed: Any, count: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        octets, numbers, mask = (ir.VectorType(ir.IntType(size), WIDTH) for size in (8, 32, 1))
+        source = locate(context, builder, flags, args[0], types.int64, args[1])
+        found = keep_apart(
+            builder, builder.load(builder.bitcast(source, octets.as_pointer()), align=1), flags
+        )
+        wanted = _spread(builder, builder.trunc(args[2], octets.element))
+        kept = builder.icmp_unsigned("!=", builder.and_(found, wanted), octets(None))
+        rows = builder.add(
+            _spread(builder, builder.trunc(args[1], numbers.element)), numbers(list(range(WIDTH)))
+        )
+        compress = cgutils.get_or_insert_function(
+            builder.module,
+            ir.FunctionType(numbers, [numbers, mask, numbers]),
+            f"llvm.experimental.vector.compress.v{WIDTH}i32",
+        )
+        target = builder.bitcast(
+            locate(context, builder, listed, args[3], types.int64, args[4]), numbers.as_pointer()
+        )
+        keep_apart(
+            builder,
+            builder.store(builder.call(compress, [rows, kept, numbers(ir.Undefined)]), target, align=4),
+            listed,
+        )
+        return builder.zext(builder.ctpop(builder.bitcast(kept, ir.IntType(WIDTH))), WORD)
+
+    return types.int64(flags, types.int64, types.int64, listed, types.int64), build
+
+
+@inline
+def list_flagged(flags: Any, first: int, last: int, bits: int, listed: Any) -> Any:
+    """Lists the places whose byte in `flags` has any of `bits`, and returns their number.
+
+    It goes by whole vectors, so the bytes from `last` to the end of one must be 0.
+    """
+    count = 0
+    for start in range(first, last, WIDTH):
+        count += _list_sixteen(flags, start, bits, listed, count)
+    return count
 
 
 @intrinsic
