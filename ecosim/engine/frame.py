@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from .native import Field, FrameType
-from .native.frames import FRAME_WORDS
 
 LANES = 128  # animals in a block. Stages work through a block at a time, so that they vectorise.
 PITCH = LANES + 16  # of scratch. Rows that lay a power of two apart would evict each other from the cache.
@@ -285,6 +284,7 @@ class Session:
     attempts_log = table("float64", 2)
     watching_log = table("float64", 2)
     intervals_log = array("float64", 2)
+    weights_log = array("float32", 2)  # the further columns of those rows, in single precision
     phases_log = table("float64", 2)
     animals_log = table("float64", 2)
     logs_values = number()
@@ -305,7 +305,14 @@ class Thread:
     node_row = array("int32")
     node_standing = array("float32")  # -inf unless it steps in this tick
     now = array("int64")
-    # Scratch, indexed by lane
+    sight = array("int64", 2, PITCH)  # [line, lane]: what is on view in three cells, 16 bits for each
+    z = array("float32", 2)  # [option, lane]: preferences, then weights. A known pitch invites slow scatters.
+    ties = array("int64")  # edges of the network, each times LANES plus a lane
+
+
+class Scratch:
+    """A thread's, with an item for each lane."""
+
     dice = array("uint64")
     busy = rows()
     free = rows()
@@ -313,9 +320,6 @@ class Thread:
     demonstrator = rows()
     noted = array("int32")  # something about each of `listed`
     copied = array("uint8")
-    ties = array("int64")  # edges of the network, each times LANES plus a lane
-    sight = array("int64", 2, PITCH)  # [line, lane]: what is on view in three cells, 16 bits for each
-    z = array("float32", 2)  # [option, lane]: preferences, then weights. A known pitch invites slow scatters.
     total = array("float32")
     pull = array("float32")
     luck = array("float32")
@@ -323,7 +327,7 @@ class Thread:
     spare = array("float32")  # for a rule to use as it likes, within one call
 
 
-class Frame(Animals, Tasks, Description, Variant, World, Session, Thread):
+class Frame(Animals, Tasks, Description, Variant, World, Session, Thread, Scratch):
     pass
 
 
@@ -332,39 +336,3 @@ FIELDS: dict[str, Field] = {
 }
 LAYOUT = FrameType("Frame", FIELDS, {"has_genes": True})
 open_frame = LAYOUT.opener()
-
-
-class Frames:
-    """Python's side of the frames: it fills them, and keeps their arrays alive."""
-
-    def __init__(self, threads: int, groups: int) -> None:
-        self.threads, self.groups = threads, groups
-        self._words = np.zeros((threads, groups, FRAME_WORDS), np.int64)
-        places = 8 * FRAME_WORDS * np.arange(threads * groups).reshape(threads, groups)
-        self._words[:, :, 0] = addresses = self._words.ctypes.data + places
-        self.addresses: list[list[int]] = addresses.tolist()
-        self._bytes = self._words.data
-        self._places: list[list[int]] = places.tolist()
-        self._held: dict[tuple[str, int | None, int | None], Any] = {}
-        for thread in range(threads):
-            self.put(on_thread=thread, thread=thread, siblings=addresses[thread])
-            for group in range(groups):
-                self.put(group, thread, address=self.addresses[thread][group])
-
-    def put(self, of: Any = None, on_thread: Any = None, layout: Any = LAYOUT, **values: Any) -> None:
-        """Sets fields, for all groups and threads unless one is named. Always set a field in the same way."""
-        places = [place for row in _one_or_all(self._places, on_thread) for place in _one_or_all(row, of)]
-        for name, value in values.items():
-            if self._held.get(key := (name, on_thread, of)) is not value:
-                field, offset = layout.fields[name], 8 * layout.offsets[name]
-                words = field.words(value)
-                for place in places:
-                    field.packing.pack_into(self._bytes, place + offset, *words)
-                self._held[key] = value
-
-    def address(self, group: int = 0) -> int:
-        return self.addresses[0][group]
-
-
-def _one_or_all[T](items: list[T], index: int | None) -> list[T]:
-    return items if index is None else [items[index]]

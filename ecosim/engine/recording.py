@@ -14,24 +14,16 @@ PRESENT, TAKING_PART, WHOLE_ENERGY, PART_ENERGY, ATTEMPTS, MOVES, WATCHED, BIRTH
 )
 GROWN, USED, LOST, CHANGE, HARVESTS = range(5)  # columns of `harvest`
 
-# Each log's columns follow these four, and some logs end with more.
+# Each log's columns follow these four. `intervals` ends with w and v by element, and `animals` with genes
+# and the ticks at which skills were acquired.
 HEAD = ("tick", "animal", "group", "session")
 LOGS = {
     "steps": ("attempt", "state", "behaviour", "outcome", "payoff", "error"),
     "attempts": ("attempt", "entry", "end", "steps", "payoff", "x", "y"),
     "watching": ("demonstrator", "state", "behaviour", "copied"),
-    "intervals": ("attempt", "x", "y", "energy", "shrinkage"),  # and for each element, w and then v
+    "intervals": ("attempt", "x", "y", "energy", "shrinkage"),
     "phases": ("attempts", "steps", "reached", "partner"),
-    "animals": (
-        "parent",
-        "rearer",
-        "node",
-        "born",
-        "cause",
-        "energy",
-        "fitness",
-        "attempts",
-    ),  # genes, acquired
+    "animals": ("parent", "rearer", "node", "born", "cause", "energy", "fitness", "attempts"),
 }
 STEPS_LOG, ATTEMPTS_LOG, WATCHING_LOG, INTERVALS_LOG, PHASES_LOG, ANIMALS_LOG = range(len(LOGS))
 WEIGHTS_AT, GENES_AT = len(HEAD + LOGS["intervals"]), len(HEAD + LOGS["animals"])
@@ -142,10 +134,10 @@ def log_interval(s: Frame, a: int) -> None:
         row = add(s, s.logged, INTERVALS_LOG, 1)
         s.intervals_log[row] = (*head(s, a), s.attempts[counted], s.x[a], s.y[a], s.energy[a], s.shrinkage[a])
         for i in few(s.w.shape[1] if s.logs_values else 0):
-            column = WEIGHTS_AT + i * (1 + s.behaviours)
-            s.intervals_log[row, column] = s.w[a, i]
+            column = i * (1 + s.behaviours)
+            s.weights_log[row, column] = s.w[a, i]
             for b in few(s.behaviours):
-                s.intervals_log[row, column + 1 + b] = s.v[a, i, b]
+                s.weights_log[row, column + 1 + b] = s.v[a, i, b]
 
 
 @inline

@@ -186,7 +186,6 @@ class Access:
 
     def remove(self, row: int) -> None:
         if self.stage:
-            self.state.recorder.make_room(1)
             self._in_coming_tick(commands.REMOVE, row, REMOVED)
             self.state.note_extinctions()
         else:

@@ -31,13 +31,13 @@ def _aside(state: State, plan: Plan, label: Label, logs: set[str]) -> Iterator[S
     animals.key[rows] ^= key(state.scenario.seed, f"aside {label}")
     session = Session(plan, state.frames, state.tick, NEVER, None)
     session.take_effect()
-    recorder.keep(logs)
+    recorder.logs.keep(logs)
     recorder.label(label)
     yield session
     for name, values in kept.items():
         animals.arrays[name][rows] = values
     animals.census[:], animals.counters[:] = census, counters
-    recorder.keep(recorder.usual)
+    recorder.logs.keep(recorder.logs.usual)
     recorder.label(resumed)
     if state.session:
         state.session.take_effect()
@@ -85,7 +85,7 @@ def watch_elders(state: State, group: int, elders: np.ndarray, young: np.ndarray
     plan.shared["watched"], plan.own[group]["watches"] = True, watching.PARTNER
     label = Label(state.generation + 1, len(state.scenario.phases), tick=state.tick)
     rng = stream(state.scenario.seed, "elders", state.generation, group)
-    with _aside(state, plan, label, state.recorder.usual & {"watching"}) as aside:
+    with _aside(state, plan, label, state.recorder.logs.usual & {"watching"}) as aside:
         animals.partner_row[young] = rng.choice(elders, len(young))
         state.command(group, commands.BEGIN, elders, STEPPING)
         state.command(group, commands.BEGIN, young, OBSERVING)

@@ -61,7 +61,7 @@ def turn(state: State) -> None:
     young = [_breed(state, name, rows) for name, rows in zip(groups, old, strict=True)]
     if any(map(len, young)):
         _raise(state, old, young)
-    state.recorder.make_room(sum(map(len, old)))
+    state.recorder.make_room()
     state.recorder.label(Label(state.generation, state.phase))
     for group, rows in enumerate(old):
         state.command(group, commands.VACATE, rows, REPLACED)

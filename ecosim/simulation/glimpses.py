@@ -28,7 +28,7 @@ class Tap:
 def watchers(simulation: Simulation, tap: Tap, tick: int) -> dict[int, int]:
     """The demonstrator of each animal that watched in that tick, which is the latest to have had watching."""
     recorder = simulation.state.recorder
-    log = recorder.latest("watching")
+    log = recorder.logs.latest("watching")
     # The young that watch their elders take none of the run's time, and their rows count ticks of their own.
     timed = np.array([label.tick < 0 for label in recorder.labels])
     log = log[-simulation.state.population.capacity :]

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ecosim.engine.frame import FIRST_STATE, NOTHING, SITE, WALL, Frames
+from ecosim.engine.frame import FIRST_STATE, NOTHING, SITE, WALL
 from ecosim.engine.resources import CALENDAR, STRANDS, UNLIMITED
 from ecosim.scenario.tasks import Task
 from ecosim.scenario.world import Resource, World
 
 from .chance import key, stream
+from .frames import Frames
 from .tasks import TaskTables
 
 PATCH = 3.0  # cells: the standard deviation of the blur that makes clumps

@@ -2,26 +2,27 @@
 
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cached_property
+from math import prod
 
 import numpy as np
 
 from ecosim.engine.commands import command
-from ecosim.engine.frame import PITCH, Frames
+from ecosim.engine.frame import FIELDS, PITCH, Scratch
 from ecosim.engine.grid import NINE
 from ecosim.engine.native import yielder
 from ecosim.engine.ticks import run_apart, run_block, run_together
 
 from .chance import key
+from .frames import Frames
 
 ANIMALS_A_THREAD = 1024  # with fewer, waiting for each other costs more than sharing saves
 
 
-def _scratch(dtype: type, *rows: int) -> np.ndarray:
+def _scratch(name: str, *rows: int) -> np.ndarray:
     """Aligned to the widest vectors."""
-    size = np.dtype(dtype).itemsize * PITCH * int(np.prod(rows))
-    raw = np.zeros(size + 64, np.uint8)
-    skip = -raw.ctypes.data % 64
-    return raw[skip : skip + size].view(dtype).reshape(*rows, PITCH)
+    field = FIELDS[name]
+    raw = np.zeros(field.itemsize * PITCH * prod(rows) + 64, np.uint8)
+    return np.ndarray((*rows, PITCH), field.dtype, raw, offset=-raw.ctypes.data % 64)
 
 
 class Machine:
@@ -33,30 +34,15 @@ class Machine:
         self.frames.put(arrivals=self._arrivals, give_way=yielder(), seed=key(seed, "animals"), threads=1)
         self.frames.put(run_block=run_block.load().address)
         for thread in range(threads):
-            self.frames.put(
-                on_thread=thread,
-                now=np.zeros(16, np.int64),
-                dice=_scratch(np.uint64),
-                copied=_scratch(np.uint8),
-                sight=_scratch(np.int64, 3),
-                **dict(
-                    zip(
-                        ("busy", "free", "listed", "demonstrator", "noted"),
-                        _scratch(np.int32, 5),
-                        strict=True,
-                    )
-                ),
-                **dict(
-                    zip(("total", "pull", "luck", "picked", "spare"), _scratch(np.float32, 5), strict=True)
-                ),
-            )
+            lanes = {name: _scratch(name) for name in vars(Scratch).keys() & FIELDS}
+            self.frames.put(None, thread, now=np.zeros(16, np.int64), sight=_scratch("sight", 3), **lanes)
 
     def allow(self, behaviours: int, edges: int) -> None:
         """Makes the scratch large enough for that many behaviours, and a network of that many edges."""
         if (behaviours, edges) != self._allowed:
             self._allowed = behaviours, edges
             for thread in range(self.frames.threads):
-                z, ties = _scratch(np.float32, max(behaviours, NINE)), np.empty(edges + 1, np.int64)
+                z, ties = _scratch("z", max(behaviours, NINE)), np.empty(edges + 1, np.int64)
                 self.frames.put(on_thread=thread, z=z, ties=ties)
 
     def command(

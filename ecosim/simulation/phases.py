@@ -83,7 +83,7 @@ def _chosen(state: State, removal: Removal, number: int) -> np.ndarray:
 
 def remove(state: State, rows: np.ndarray) -> None:
     animals = state.population
-    state.recorder.make_room(len(rows))
+    state.recorder.make_room()
     for group in np.unique(animals.group_of(rows)).tolist():
         own = rows[animals.group_of(rows) == group]
         state.command(group, commands.REMOVE if state.session else commands.VACATE, own, REMOVED, coming=True)
@@ -147,7 +147,7 @@ def end(state: State, session: Session, last: bool = False) -> None:
     stays = plan.in_world and not any(phase.task for phase in following)
     if plan.phase.probe:
         _resume(state)
-    state.recorder.make_room(sum(animals.alive()))
+    state.recorder.make_room()
     state.recorder.label(Label(state.generation, state.phase))
     late = last and session.has_late_deaths(state.tick)
     # Observers go first, while their partners' last attempts still show.

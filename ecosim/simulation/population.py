@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ecosim.engine.frame import ALIVE, CENSUS, FIELDS, GONE, LANES, TOP, VACANCIES, Animals, Frames
+from ecosim.engine.frame import ALIVE, CENSUS, FIELDS, GONE, LANES, TOP, VACANCIES, Animals
 from ecosim.engine.grid import NINE
+
+from .frames import Frames
 
 Shapes = Mapping[str, tuple[int, ...]]
 

@@ -2,25 +2,24 @@
 
 import json
 from collections import Counter, defaultdict
+from math import ceil
 from typing import Any
 
 import numpy as np
 
 from ecosim.engine import recording as tally
-from ecosim.engine.frame import Frames
-from ecosim.engine.recording import HEAD, LOGS
+from ecosim.engine.recording import LOGS
 from ecosim.records import Sink
 from ecosim.scenario import Scenario
 
 from .batches import Batches
+from .frames import Frames
+from .logs import Logs
 from .rows import Label
 from .tables import SOURCES
 from .vocabulary import Numbering, Situation, Vocabulary
 
-FIRST_ROWS = 4096
-BUFFER = 1_000_000  # numbers that a log grows to hold, unless a tick needs more
 PENDING = 60_000  # rows of tallies that may wait
-LOG_NUMBER = {name: n for n, name in enumerate(LOGS)}
 TOTALS = ("steps", "moves", "attempts", "births", "deaths")
 SUMMED = (tally.MOVES, tally.ATTEMPTS, tally.WATCHED, tally.BIRTHS, tally.DEATHS)
 
@@ -31,67 +30,35 @@ class Recorder:
         self._texts: Numbering[str] = Numbering()
         self._batches = Batches(scenario, vocabulary, self._texts)
         self.totals: Counter[str] = Counter()
-        self.logs: dict[str, np.ndarray] = {}
-        self.logged = np.zeros(len(LOGS), np.int64)
+        self.logs = Logs(frames, set(scenario.record.tables))
         self.labels: list[Label] = []
         self._pending: dict[str, list[Any]] = defaultdict(list)
         self._pending_rows = 0
         self._animals, self._sizes = 0, vocabulary.sizes
         self._introduced = False
-        self._kept: list[str] = []
-        wanted = set[str](scenario.record.tables)
-        self.usual = {"phases", "animals", *(wanted & {"steps", "attempts", "watching"})}
-        self.usual |= {"intervals"} if wanted & {"values", "tracks"} else set()
-        frames.put(logged=self.logged, logs_values="values" in wanted)
 
     def fit(self, animals: int) -> None:
         """Sizes the logs for this many animals, and for the vocabulary as it is."""
-        if (animals, self.vocabulary.sizes) != (self._animals, self._sizes):
-            if self.logged.any():
+        _, elements, behaviours = sizes = self.vocabulary.sizes
+        if (animals, sizes) != (self._animals, self._sizes):
+            if self.logs.logged.any():
                 self.flush()
-            if self.vocabulary.sizes != self._sizes:
+            if sizes != self._sizes:
                 self._batches = Batches(self.scenario, self.vocabulary, self._texts)
-            self._animals, self._sizes = animals, self.vocabulary.sizes
-            for name in LOGS:
-                self._allocate(name, FIRST_ROWS)
-            self.keep(self.usual)
-
-    def _allocate(self, name: str, rows: int) -> None:
-        _, elements, behaviours = self._sizes
-        further = {
-            "intervals": elements * (1 + behaviours) * ("values" in self.scenario.record.tables),
-            "animals": len(self.vocabulary.genes) + len(self.scenario.skills),
-        }
-        width = len(HEAD + LOGS[name]) + further.get(name, 0)
-        # An odd number, so that columns miss each other in the cache.
-        rows = max(2 * self._animals, min(rows, BUFFER // width)) | 1
-        needed = name in self.usual or name == "attempts"  # which probes use
-        self.logs[name] = np.empty((rows * needed, width), order="C" if name == "intervals" else "F")
-
-    def keep(self, names: set[str]) -> None:
-        self._kept = [name for name in LOGS if name in names]
-        logs = {f"{name}_log": log if name in names else log[:0] for name, log in self.logs.items()}
-        self.frames.put(**logs)
+            self._animals, self._sizes = animals, sizes
+            weights = elements * (1 + behaviours) if "values" in self.scenario.record.tables else 0
+            genes_and_skills = len(self.vocabulary.genes) + len(self.scenario.skills)
+            self.logs.lay_out(animals, {"intervals": ceil(weights / 2), "animals": genes_and_skills})
 
     def label(self, label: Label) -> None:
         """Names what follows, and keeps it after all that came before."""
         self.frames.put(session=len(self.labels))
         self.labels.append(label)
 
-    def make_room(self, animals: int, every: int = 1, mortal: bool = True) -> int:
-        """Makes room for at least one tick of this many animals, and says for how many ticks there is."""
-        filling = [name for name in self._kept if mortal or name not in ("animals", "phases")]
-        if self._pending_rows > PENDING or any(self._is_well_filled(name) for name in filling):
+    def make_room(self) -> None:
+        """For a row of every animal, in each log."""
+        if self._pending_rows > PENDING or self.logs.are_filling():
             self.flush()
-        logged, ticks = self.logged.tolist(), 2**62
-        for name in filling:
-            each = (len(self.logs[name]) - logged[LOG_NUMBER[name]]) // max(1, animals)
-            ticks = min(ticks, max(each, (each - 2) * every) if name == "intervals" else each)
-        return ticks
-
-    def _is_well_filled(self, name: str) -> bool:
-        """A log has two rows for every animal, so one that is at most half full has room for a tick."""
-        return 2 * self.logged.item(LOG_NUMBER[name]) > len(self.logs[name])
 
     def _add(self, name: str, *columns: Any) -> None:
         rows = np.empty((*np.broadcast(*columns).shape, 1 + len(columns)))
@@ -142,20 +109,8 @@ class Recorder:
         )
         self._pending_rows += 20
 
-    def latest(self, name: str) -> np.ndarray:
-        return self.logs[name][: self.logged[LOG_NUMBER[name]]]
-
-    def _take(self, name: str) -> np.ndarray:
-        """A log's rows, to keep. Logs start small, since fresh memory costs more than a short run does."""
-        rows = self.latest(name)
-        if not self._is_well_filled(name):
-            return rows.copy("K")
-        self._allocate(name, 8 * len(self.logs[name]))
-        self.frames.put(**{f"{name}_log": self.logs[name][: None if name in self._kept else 0]})
-        return rows
-
     def discard(self) -> None:
-        self.logged[:], self._pending_rows = 0, 0
+        self.logs.logged[:], self._pending_rows = 0, 0
         self._pending.clear()
         if self.labels:
             last = self.labels[-1]
@@ -163,7 +118,7 @@ class Recorder:
             self.label(last)
 
     def flush(self) -> None:
-        rows = {name: self._take(name) for name in LOGS}
+        rows = {name: self.logs.take(name) for name in LOGS}
         rows |= {name: np.concatenate(parts, dtype=float) for name, parts in self._pending.items()}
         for name, batch in self._batches.of(rows, self.labels, even_empty=not self._introduced):
             self.sink.write(name, batch)

@@ -5,9 +5,9 @@ from math import ceil, inf
 import numpy as np
 
 from ecosim.engine import recording as tally
-from ecosim.engine.frame import Frames
 from ecosim.engine.resources import UNLIMITED
 
+from .frames import Frames
 from .landscape import Landscape
 from .plans import Plan, length
 from .population import Population

@@ -193,7 +193,7 @@ class Simulation:
 
     def _finish(self) -> None:
         state, self.finished = self.state, True
-        state.recorder.make_room(sum(state.population.alive()))
+        state.recorder.make_room()
         state.recorder.label(Label(state.generation, state.phase))
         for group, rows in state.groups():
             state.command(group, commands.LIST, rows, SURVIVES)

@@ -153,9 +153,11 @@ class State:
         alive = sum(animals.alive())
         most = animals.capacity if plan.in_world and plan.shared["lives"] else alive
         if stages & CHOOSE:  # a flush later in the tick would put its rows out of order
-            ticks = min(ticks, self.recorder.make_room(most, session.every, plan.shared["lives"]))
+            self.recorder.make_room()
+        if ticks > 1:
+            ticks = min(ticks, self.recorder.logs.ticks_left(most, session.every, plan.shared["lives"]))
         # Steps are logged in their final order if all animals take each tick together.
-        apart = plan.apart and stages == WHOLE_TICK and "steps" not in self.recorder.usual
+        apart = plan.apart and stages == WHOLE_TICK and "steps" not in self.recorder.logs.usual
         ran = self.machine.run(tick, ticks, stages, alive, apart)
         if plan.shared["lives"]:
             self.note_extinctions()
@@ -167,7 +169,7 @@ class State:
         """A group that has just died out is put down to the death of its last member."""
         for name, alive in zip(self.scenario.groups, self.population.alive(), strict=True):
             if not alive and self.scenario.groups[name].count and name not in self.extinct:
-                deaths = self.recorder.latest("animals")
+                deaths = self.recorder.logs.latest("animals")
                 deaths = deaths[deaths[:, GROUP] == self.vocabulary.groups[name]]
                 tick, cause = max(deaths[:, [TICK, CAUSE]].astype(int).tolist())
                 self.declare_extinct(name, tick, CAUSES[cause - 1])

@@ -105,7 +105,8 @@ class Tables:
 
     def values(self, rows: Rows) -> Columns:
         elements, behaviours = self._weights
-        weights = rows.further().reshape(len(rows), elements, 1 + behaviours)
+        weights = rows.further().view(np.float32)[:, : elements * (1 + behaviours)].astype(float)
+        weights = weights.reshape(len(rows), elements, 1 + behaviours)
         w = np.where(self._has_w[rows.whole("group"), None], weights[:, :, 0], np.nan)
         element, behaviour = np.indices(self._weights).reshape(2, -1)
         own = self._when(rows, "animal", "attempt")
