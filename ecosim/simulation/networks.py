@@ -1,5 +1,7 @@
 """Social networks as arrays. Nodes are the founders, in order, and under `evolution` their successors."""
 
+from operator import itemgetter
+
 import numpy as np
 
 from ecosim.scenario import Scenario
@@ -23,14 +25,15 @@ def edges_of(scenario: Scenario, network: Network | None) -> tuple[np.ndarray, n
     """The observer's node, the demonstrator's and the weight, in the order of the observers."""
     edges = network.edges if network else []
     named = _nodes_by_name(scenario) if edges else {}
-    names = (name for edge in edges for name in edge[:2])
-    ends = np.array([named[name] if name in named else int(name) for name in names], np.int32)
-    shown, seeing, weights = ends[0::2], ends[1::2], np.array([edge[2] for edge in edges], np.float64)
+    starts, ends, weights = (list(map(itemgetter(n), edges)) for n in range(3))
+    node = {name: named[name] if name in named else int(name) for name in {*starts, *ends}}
+    shown, seeing = (np.fromiter(map(node.__getitem__, names), np.int32) for names in (starts, ends))
+    strength = np.array(weights, np.float64)
     if network and not network.directed:
-        shown, seeing, weights = np.r_[shown, seeing], np.r_[seeing, shown], np.r_[weights, weights]
-    order = np.lexsort((shown, seeing))
+        shown, seeing, strength = np.r_[shown, seeing], np.r_[seeing, shown], np.r_[strength, strength]
+    order = np.argsort(seeing.astype(np.int64) << 32 | shown, kind="stable")
     order = order[(shown != seeing)[order]]
-    return seeing[order], shown[order], weights[order]
+    return seeing[order], shown[order], strength[order]
 
 
 def network_fields(scenario: Scenario, network: Network | None) -> dict[str, np.ndarray]:
