@@ -280,6 +280,7 @@ class Session:
     choices = array("int64", 3)  # [interval, state, behaviour]
     harvest = array("int64", 3)  # [interval, resource, column]
     logged = array("int64")  # [log]: its rows so far
+    log_limits = array("int64")  # [log]: the most rows that leave room for another tick
     steps_log = table("float64", 2)  # a log that is not kept has no rows
     attempts_log = table("float64", 2)
     watching_log = table("float64", 2)

@@ -17,7 +17,7 @@ from .frame import (
 )
 from .life import deaths_then_births, grow_older, mark_fates
 from .moving import choose_cells, claim, move, take_bearing
-from .native import call, callback, entry, inline, list_flagged, meet, outlined
+from .native import call, callback, entry, few, inline, list_flagged, meet, outlined
 from .recording import MOVES, close_interval, set_clock
 from .resources import regrow
 from .rules import passes
@@ -119,7 +119,10 @@ def _sweep(leader: Frame, stages: int) -> None:
 
 @inline
 def _can_go_on(leader: Frame) -> Any:
-    """Someone is active, and there is room for everyone to give birth."""
+    """Someone is active, and there is room for everyone to be logged and to give birth."""
+    for log in few(leader.logged.shape[0]):
+        if leader.logged[log] > leader.log_limits[log]:
+            return False
     active = 0
     for group in range(leader.siblings.shape[0]):
         s = open_frame(leader.siblings[group])

@@ -1,6 +1,7 @@
 """The arrays into which the engine logs events. Each has at least two rows for every animal."""
 
 from collections.abc import Mapping
+from operator import gt
 
 import numpy as np
 
@@ -11,19 +12,19 @@ from .frames import Frames
 FIRST_ROWS = 4096  # logs start small, since fresh memory costs more than a short run does
 BUFFER = 1_000_000  # numbers that a log grows to hold, unless a tick needs more
 NUMBER = {name: n for n, name in enumerate(LOGS)}
-ONCE_A_PHASE = ("animals", "phases")  # unless animals die
 
 
 class Logs:
     def __init__(self, frames: Frames, tables: set[str]) -> None:
         """`tables` are the optional ones that the scenario records."""
         self.frames = frames
-        self.usual = {*ONCE_A_PHASE, *(tables & {"steps", "attempts", "watching"})}
+        self.usual = {"animals", "phases", *(tables & {"steps", "attempts", "watching"})}
         self.usual |= {"intervals"} if tables & {"values", "tracks"} else set()
         self.logged = np.zeros(len(LOGS), np.int64)
+        self._limits = np.zeros(len(LOGS), np.int64)
         self._arrays: dict[str, np.ndarray] = {}
         self._kept, self._animals = self.usual, 0
-        frames.put(logged=self.logged, logs_values="values" in tables)
+        frames.put(logged=self.logged, log_limits=self._limits, logs_values="values" in tables)
 
     def lay_out(self, animals: int, further: Mapping[str, int]) -> None:
         """Makes empty logs. Some have `further` columns, beyond those with names."""
@@ -41,6 +42,7 @@ class Logs:
     def _offer(self, name: str) -> None:
         log = self._arrays[name] if name in self._kept else self._arrays[name][:0]
         self.frames.put(**{f"{name}_log": log})
+        self._limits[NUMBER[name]] = len(log) // 2 if name in self._kept else len(self._arrays[name])
         if name == "intervals":
             self.frames.put(weights_log=log[:, WEIGHTS_AT:].view(np.float32))
 
@@ -50,19 +52,16 @@ class Logs:
         for name in changed:
             self._offer(name)
 
-    def _is_half_full(self, name: str) -> bool:
-        return 2 * self.logged.item(NUMBER[name]) > len(self._arrays[name])
-
     def are_filling(self) -> bool:
         """If not, there is room for at least one tick."""
-        return any(map(self._is_half_full, self._kept))
+        return any(map(gt, self.logged.tolist(), self._limits.tolist()))
 
-    def ticks_left(self, animals: int, every: int, mortal: bool) -> int:
-        logged, ticks = self.logged.tolist(), 2**62
-        for name in self._kept:
-            if mortal or name not in ONCE_A_PHASE:
-                each = (len(self._arrays[name]) - logged[NUMBER[name]]) // max(1, animals)
-                ticks = min(ticks, max(each, (each - 2) * every) if name == "intervals" else each)
+    def ticks_left(self, animals: int, every: int) -> int:
+        """For when animals run apart, and so cannot stop together once a log fills. None dies then."""
+        ticks = 2**62
+        for name in self._kept - {"animals", "phases"}:
+            each = (len(self._arrays[name]) - self.logged.item(NUMBER[name])) // max(1, animals)
+            ticks = min(ticks, max(each, (each - 2) * every) if name == "intervals" else each)
         return ticks
 
     def latest(self, name: str) -> np.ndarray:

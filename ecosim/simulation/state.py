@@ -151,13 +151,12 @@ class State:
         """Runs up to that many ticks after `tick`. Returns the last, and whether anyone is still active."""
         animals, plan = self.population, session.plan
         alive = sum(animals.alive())
-        most = animals.capacity if plan.in_world and plan.shared["lives"] else alive
         if stages & CHOOSE:  # a flush later in the tick would put its rows out of order
             self.recorder.make_room()
-        if ticks > 1:
-            ticks = min(ticks, self.recorder.logs.ticks_left(most, session.every, plan.shared["lives"]))
         # Steps are logged in their final order if all animals take each tick together.
         apart = plan.apart and stages == WHOLE_TICK and "steps" not in self.recorder.logs.usual
+        if apart and ticks > 1:
+            ticks = min(ticks, self.recorder.logs.ticks_left(alive, session.every))
         ran = self.machine.run(tick, ticks, stages, alive, apart)
         if plan.shared["lives"]:
             self.note_extinctions()
