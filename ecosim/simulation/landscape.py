@@ -1,4 +1,4 @@
-"""The grid's arrays, and where resources lie on it."""
+"""The grid's arrays, and the stock on it."""
 
 from math import log1p
 from typing import Any
@@ -10,46 +10,10 @@ from ecosim.engine.resources import CALENDAR, STRANDS, UNLIMITED
 from ecosim.scenario.tasks import Task
 from ecosim.scenario.world import Resource, World
 
-from .chance import key, stream
+from .chance import key
 from .frames import Frames
+from .placing import of_classes, place_resources
 from .tasks import TaskTables
-
-PATCH = 3.0  # cells: the standard deviation of the blur that makes clumps
-
-
-def _of_classes(world: World, names: list[str]) -> np.ndarray:
-    assert world.map
-    return np.isin(world.map.classes, names)[world.map.cells.to_numpy()]
-
-
-def _clumped(
-    world: World, free: np.ndarray, count: int, clumping: float, rng: np.random.Generator
-) -> np.ndarray:
-    """The free cells that score highest on a blend of blurred and plain noise."""
-    from scipy.ndimage import gaussian_filter
-
-    noise = rng.standard_normal(world.size[::-1], np.float32)
-    patches = gaussian_filter(noise, PATCH, mode="wrap" if world.torus else "reflect").ravel()[free]
-    patches = (patches - patches.mean()) * clumping / (patches.std() or 1)
-    score = patches + (1 - clumping) * rng.standard_normal(len(free))
-    return free[np.argpartition(-score, count - 1)[:count]]
-
-
-def _scatter(
-    world: World, resource: Resource, open_: np.ndarray, taken: np.ndarray, rng: np.random.Generator
-) -> np.ndarray:
-    if resource.at is not None:
-        return np.unique(np.array([y * world.size[0] + x for x, y in resource.at], np.int64))
-    suitable = open_ & _of_classes(world, resource.on).ravel() if resource.on else open_
-    cover, free = 1 if resource.cover is None else resource.cover, np.flatnonzero(suitable & ~taken)
-    count = min(len(free), max(int(cover > 0), round(cover * np.count_nonzero(suitable))))
-    if resource.clumping and count:
-        return _clumped(world, free, count, resource.clumping, rng)
-    return rng.choice(free, count, replace=False, shuffle=False)
-
-
-def _freedom(resource: Resource) -> tuple[bool, bool]:
-    return resource.at is None, resource.on is None
 
 
 def _wrapping(side: int, torus: bool) -> np.ndarray:
@@ -72,13 +36,14 @@ class Landscape:
     def __init__(self, world: World, seed: int, frames: Frames) -> None:
         self.world, self.frames = world, frames
         width, height = world.size
-        open_ = ~_of_classes(world, world.map.blocked) if world.map else np.ones((height, width), bool)
-        self._open_cells = np.flatnonzero(open_) if world.map else None
-        cells, self.site_resource = self._place_resources(open_.ravel(), seed)
+        cells, self.site_resource = place_resources(world, seed)
         self.site_y, self.site_x = (part.astype(np.int32) for part in np.divmod(cells, width))
         self.on_view = np.zeros((height + 1, width + 1), np.uint16)
         self.on_view[-1, :] = self.on_view[:, -1] = WALL
-        self.on_view[:-1, :-1][~open_] = WALL
+        self._open_cells = None
+        if world.map:
+            blocked = of_classes(world, world.map.blocked)
+            self.on_view[:-1, :-1][blocked], self._open_cells = WALL, np.flatnonzero(~blocked)
         site_at = np.zeros(self.on_view.shape, np.int32)
         site_at[self.site_y, self.site_x] = np.arange(len(cells))
         sites = np.zeros(len(cells), SITE)
@@ -105,19 +70,6 @@ class Landscape:
             world_key=key(seed, "world"),
             **{name: sites[name] for name in SITE.names or ()},
         )
-
-    def _place_resources(self, open_: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
-        """Those with the least freedom are placed first."""
-        taken = np.zeros(len(open_), bool)
-        cells, kinds = [np.zeros(0, np.int64)], [np.zeros(0, np.int32)]
-        resources = self.world.resources
-        for name, resource in sorted(resources.items(), key=lambda item: _freedom(item[1])):
-            chosen = _scatter(self.world, resource, open_, taken, stream(seed, f"resource {name}"))
-            cells.append(chosen[~taken[chosen]])
-            kinds.append(np.full(len(cells[-1]), list(resources).index(name), np.int32))
-            taken[chosen] = True
-        order = np.argsort(np.concatenate(cells))
-        return np.concatenate(cells)[order], np.concatenate(kinds)[order]
 
     def random_places(self, count: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
         width, height = self.world.size
