@@ -10,6 +10,7 @@ import pandas as pd
 
 from ecosim.errors import UserError
 from ecosim.measures.tables import listed, names, pick
+from ecosim.measures.variables import Renamed
 from ecosim.records import Results, RunFolder
 from ecosim.scenario import Scenario
 
@@ -75,24 +76,12 @@ def _among(piece: pd.DataFrame, key: Key, values: list[Any]) -> np.ndarray:
     return np.asarray(column.isin(values))
 
 
-class Dotted(Selection):
+class Dotted(Renamed, Selection):
     """Gives every varied key a dot, so that a variable called `n` or `value` meets no column of a figure."""
 
     def __init__(self, whole: Results) -> None:
-        super().__init__(whole, {})
+        Selection.__init__(self, whole, {})
         self.names = {key: dotted(key) for key in whole.varied}
-
-    @property
-    def varied(self) -> list[str]:
-        return list(self.names.values())
-
-    def columns(self, name: str) -> list[str]:
-        return [self.names.get(column, column) for column in self.whole.columns(name)]
-
-    def batches(self, name: str, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
-        own = {new: old for old, new in self.names.items()}
-        wanted = columns and [own.get(column, column) for column in columns]
-        return (piece.rename(columns=self.names) for piece in self.whole.batches(name, wanted))
 
 
 def dotted(key: str) -> str:

@@ -36,8 +36,8 @@ class Timeline:
         start, attempts, width = self.stages[["start", "attempts", "width"]].to_numpy(float).T
 
         def binned(piece: pd.DataFrame) -> pd.DataFrame:
-            piece["stage"] = stage = self._stage_of(piece)
-            piece, stage = piece[stage >= 0], stage[stage >= 0]
+            stage = self._stage_of(piece)
+            piece, stage = piece.assign(stage=stage)[stage >= 0], stage[stage >= 0]
             elapsed = piece["tick"] - start[stage]
             time = np.where(np.isnan(attempts)[stage], elapsed, numbers(piece["attempt"]))
             keys = piece[["stage", "group", *by]].assign(bin=np.ceil(time / width[stage]))
