@@ -104,6 +104,19 @@ def crowded(plain: Scenario) -> Changes:
     return {"world.size": [side // 10 for side in plain.world.size]}
 
 
+def twelve_behaviours(_: Scenario) -> Changes:
+    """Twelve behaviours."""
+    return {"behaviours": [f"b{n}" for n in range(12)]}
+
+
+def together(description: str, *features: Feature) -> Feature:
+    def feature(plain: Scenario) -> Changes:
+        return {key: value for each in features for key, value in each(plain).items()}
+
+    feature.__doc__ = description
+    return feature
+
+
 def setting(description: str, changes: Changes) -> Feature:
     def feature(_: Scenario) -> Changes:
         return changes
@@ -140,6 +153,13 @@ IN_THE_WORLD = {
     "attraction": setting("Attraction", {LEARNER + "attraction": 1}),
     "nearly-empty": nearly_empty,
     "crowded": crowded,
+    "twelve-behaviours": twelve_behaviours,
+}
+RICH = twelve_behaviours, compounds, genes, predispositions, ANYWHERE["skills"], IN_THE_WORLD["births"]
+IN_THE_WORLD |= {
+    "rich": together("Twelve behaviours, compounds, genes, predispositions, a skill and births", *RICH),
+    "rich-sarsa": together("The same under expected SARSA", *RICH, ANYWHERE["expected-sarsa"]),
+    "rich-network": together("The same without births, watching along the network", *RICH[:-1], network),
 }
 
 

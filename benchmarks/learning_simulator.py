@@ -1,5 +1,6 @@
 """The reference cases, side by side with Learning Simulator, the program of the chaining paper's authors."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,8 @@ from ecosim.simulation import warm_up
 from .measuring import Bench, Disagreement, Row, python
 
 REFERENCE = Path(__file__).parents[1] / "tests" / "reference"
+RATE = "million steps/s"
+RUNS = 10  # in a row, so that both programs are timed over about as long
 MECHANISMS = {"chaining": "ga", "q_learning": "ql", "expected_sarsa": "es", "actor_critic": "ac"}
 # It prints the seconds that the simulation alone took, and each subject's number of steps.
 RUNNER = """
@@ -75,6 +78,14 @@ def translate(scenario: Scenario, subjects: int) -> str:
     return "\n".join([*head, f"@phase life stop: rest_=={phase.attempts}", *lines, "@run life"])
 
 
+def simulate(scenario: Scenario, read: bool) -> ecosim.Results:
+    for _ in range(RUNS):
+        results = ecosim.run(scenario)
+        for table in results.tables if read else ():
+            getattr(results, table)
+    return results
+
+
 def reference_cases(bench: Bench) -> Iterator[Row]:
     if bench.learning_simulator is None:
         return
@@ -82,24 +93,21 @@ def reference_cases(bench: Bench) -> Iterator[Row]:
     for path in sorted(REFERENCE.glob("*.yaml")):
         scenario = ecosim.load(path)
         warm_up(scenario)
-        contenders = {
-            "with `values`": scenario,
-            "default tables": ecosim.load(scenario, set={"record.tables": []}),
-        }
-        times = bench.race({tables: partial(ecosim.run, each) for tables, each in contenders.items()})
-        output = python(RUNNER, input=translate(scenario, subjects), cwd=bench.learning_simulator)
-        their_seconds, *their_steps = map(float, output.split())
-        steps = times["default tables"].result.phases.steps
+        theirs, seconds = 0.0, dict.fromkeys((False, True), math.inf)
+        for _ in range(bench.repeats):
+            for read in seconds:
+                timed = bench.race({read: partial(simulate, scenario, read)}, repeats=1)[read]
+                seconds[read], steps = min(seconds[read], timed.seconds / RUNS), timed.result.phases.steps
+            output = python(RUNNER, input=translate(scenario, subjects), cwd=bench.learning_simulator)
+            their_seconds, *their_steps = map(float, output.split())
+            theirs = max(theirs, sum(their_steps) / 1e6 / their_seconds)
         # Their main branch ignores intensities when it learns, so in that case their animals differ.
-        if (
-            path.stem != "overshadowing"
-            and abs(sum(their_steps) / subjects - steps.mean()) > 1 + 5 * steps.std() / subjects**0.5
-        ):
+        gap = abs(sum(their_steps) / subjects - steps.mean())
+        if path.stem != "overshadowing" and gap > 1 + 5 * steps.std() / subjects**0.5:
             raise Disagreement(f"in {path.stem}, an animal takes {steps.mean():.0f} steps, not {their_steps}")
-        theirs, versus = sum(their_steps) / 1e6 / their_seconds, f"Learning Simulator, {subjects} animals"
-        for tables, timed in times.items():
-            what = f"{path.stem}, {len(steps):,} animals, {tables}"
-            yield Row(what, "million steps/s", steps.sum() / 1e6 / timed.seconds, versus, theirs, "≥ 1000")
+        what, versus = f"{path.stem}, {len(steps):,} animals", f"Learning Simulator, {subjects} animals"
+        yield Row(what, RATE, steps.sum() / 1e6 / seconds[False], versus, theirs, "≥ 1000")
+        yield Row(f"{what}, and every table read", RATE, steps.sum() / 1e6 / seconds[True], versus, theirs)
 
 
 BENCHMARKS = {"learning-simulator": reference_cases}

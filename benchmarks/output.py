@@ -23,17 +23,23 @@ def stream(scenario: Scenario, bench: Bench) -> Path:
 
 def logging(bench: Bench) -> Iterator[Row]:
     for name, ticks in (("lab-3", 500), ("field", 1500)):
-        scenario = yardstick(name, bench.size(10_000), ticks, **{"record.tables": ["steps"]})
+        plain = yardstick(name, bench.size(10_000), ticks)
+        scenario = ecosim.load(plain, set={"record.tables": ["steps"]})
         table = pq.read_table(stream(scenario, bench) / "steps.parquet")
         times = bench.race(
             {
-                "ecosim": partial(stream, scenario, bench),
+                "logged": partial(stream, scenario, bench),
+                "unlogged": partial(stream, plain, bench),
                 "pyarrow": partial(pq.write_table, table, bench.folder / "alone.parquet"),
             }
         )
-        ours, theirs = (len(table) / 1e6 / timed.seconds for timed in times.values())
-        what = f"{name}, simulating and logging {len(table):,} steps"
-        yield Row(what, "million rows/s", ours, "pyarrow writing the finished table", theirs, "≥ 0.5")
+        logged, unlogged, theirs = (len(table) / 1e6 / timed.seconds for timed in times.values())
+        what, versus = (
+            f"{name}, simulating and logging {len(table):,} steps",
+            "pyarrow writing the finished table",
+        )
+        yield Row(what, "million rows/s", logged, versus, theirs, "≥ 0.5")
+        yield Row(what, "million rows/s", logged, "the same run, logging none", unlogged)
 
 
 def checkpoints(bench: Bench) -> Iterator[Row]:
