@@ -159,7 +159,7 @@ class Description:
     intensity = array("float32", 2)
     stimulus_size = array("int32")
     restricted = number()
-    available = table("uint8", 3)  # [context, state, behaviour]
+    available = array("uint8", 3)  # [context, state, behaviour]
     options = number()  # the most behaviours that are ever available at once
     menu = array("int32", 3)  # [context, state, j]: those available, and then the last one over again
     ceiling = array("float32", 3)  # of the preference for each: BARRED for a repeat
@@ -180,9 +180,9 @@ class Description:
     # Its predispositions
     biased = number()
     surprisable = number()
-    beta_table = table("int32", 3)  # [context, element, behaviour]
-    bias_table = table("int32", 3)
-    surprise_table = table("int32", 3)
+    beta_table = array("int32", 3)  # [context, element, behaviour]
+    bias_table = array("int32", 3)
+    surprise_table = array("int32", 3)
     alpha_v_table = table("int32", 4)  # [context, kind of outcome, element, behaviour]
     alpha_w_table = table("int32", 3)  # [context, kind of outcome, element]
     outcome_kind = array("int32")  # [state]
@@ -214,6 +214,7 @@ class Variant:
     unit = number()  # every stimulus is one element, of intensity 1
     width = number()  # every stimulus is padded to this many elements, or 0 if sizes vary
     dense = number()  # a stimulus's elements are consecutive
+    spanned = number()  # formulas work on sixteen behaviours at once. See `native.spans`.
     has_genes = number()
     shrinks = number()
     tuned_choice = number()  # predispositions touch beta, bias or surprise

@@ -3,7 +3,7 @@
 from typing import Any
 
 from .chance import ENTERING, die, draw, high, low, roll
-from .criteria import judge, note_skills
+from .criteria import SUCCESSES, judge, note_skills
 from .frame import ACTIVE, FREE, GONE, INTERVAL, LAST_ACTIVE, OCCUPIED, PAUSED, STEPPING, TICK, WAITING, Frame
 from .native import inline, list_flagged, outlined, prefetch
 from .recording import ATTEMPTS, close_own_interval, log_attempt, log_step
@@ -86,6 +86,9 @@ def _note_attempts(s: Frame, ended: int) -> None:
         if s.sampled[s.listed[k]]:
             log_attempt(s, s.listed[k])
         s.gain[s.listed[k]] = 0
+    for k in range(ended if s.skills else 0):
+        prefetch(s.score, (s.listed[k], 0, SUCCESSES))
+        prefetch(s.window, (s.listed[k], 0))
     for k in range(ended if s.skills else 0):
         note_skills(s, s.listed[k])
 

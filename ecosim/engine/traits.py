@@ -6,6 +6,10 @@ import numpy as np
 
 from .frame import Frame
 from .native import inline
+from .native.fragments import instead_of
+from .native.spans import SPAN, first_among, members
+from .native.vectors import equal, nonzero, splat
+from .softmax import BARRED
 
 F = np.float32
 ENERGY_BELOW, ENERGY_ABOVE, AGE_BELOW, AGE_ABOVE = range(4)  # columns of `drives`
@@ -21,6 +25,22 @@ def exact_trait(s: Frame, a: int, slot: int) -> Any:
 def trait(s: Frame, a: int, slot: int) -> Any:
     """The animal's value of a parameter, in the learner's single precision."""
     return F(exact_trait(s, a, slot))
+
+
+@inline
+def choice_trait(s: Frame, a: int, table: Any, i: int, b: int) -> Any:
+    return trait(s, a, table[s.context[a], i, b])
+
+
+@instead_of(choice_trait, SPAN)
+def _choice_traits(s: Frame, a: int, table: Any, i: int, b: Any) -> Any:
+    """Most behaviours share a slot, and each slot is looked up once."""
+    slots, values, left = table[s.context[a], i, b], splat(0), members(b)
+    while left:
+        slot = table[s.context[a], i, first_among(b, left)]
+        values += equal(slots, slot) * trait(s, a, slot)
+        left &= ~nonzero(equal(slots, slot))
+    return values
 
 
 @inline
@@ -42,6 +62,18 @@ def available(s: Frame, a: int, state: int, b: int) -> Any:
 
 
 @inline
+def unavailable(s: Frame, a: int, state: int, b: int) -> Any:
+    """1 or 0."""
+    return equal(s.available[s.context[a], state, b], 0) if s.restricted else F(0)
+
+
+@inline
+def option_count(s: Frame) -> Any:
+    """Spans run over all behaviours, and not only those on the menu."""
+    return s.behaviours if s.spanned else s.options
+
+
+@inline
 def option(s: Frame, a: int, state: int, j: int) -> Any:
     """The `j`th behaviour among those that it can choose, of which there are at most `s.options`."""
     return s.menu[s.context[a], state, j] if s.restricted else j
@@ -51,6 +83,16 @@ def option(s: Frame, a: int, state: int, j: int) -> Any:
 def unless_repeated(s: Frame, a: int, state: int, j: int, preference: Any) -> Any:
     """Where a state has fewer than `s.options`, its last option is repeated, and the repeats are barred."""
     return min(preference, s.ceiling[s.context[a], state, j]) if s.restricted else preference
+
+
+@instead_of(option, SPAN)
+def _all_behaviours(s: Frame, a: int, state: int, j: Any) -> Any:
+    return j
+
+
+@instead_of(unless_repeated, SPAN)
+def _unless_unavailable(s: Frame, a: int, state: int, j: Any, preference: Any) -> Any:
+    return preference + equal(s.available[s.context[a], state, j], 0) * BARRED
 
 
 @inline
@@ -77,15 +119,15 @@ def maturity(s: Frame, a: int) -> Any:
 def beta(s: Frame, a: int, i: int, b: int) -> Any:
     if not s.tuned_choice:
         return trait(s, a, s.beta) + maturity(s, a)
-    value = trait(s, a, s.beta_table[s.context[a], i, b]) + maturity(s, a)
+    value = choice_trait(s, a, s.beta_table, i, b) + maturity(s, a)
     if s.surprisable:
-        value -= trait(s, a, s.surprise_table[s.context[a], i, b]) * s.last_error[a]  # 2.6
+        value -= choice_trait(s, a, s.surprise_table, i, b) * s.last_error[a]  # 2.6
     return value
 
 
 @inline
 def bias(s: Frame, a: int, i: int, b: int) -> Any:
-    return trait(s, a, s.bias_table[s.context[a], i, b]) if s.tuned_choice and s.biased else F(0)
+    return choice_trait(s, a, s.bias_table, i, b) if s.tuned_choice and s.biased else F(0)
 
 
 @inline

@@ -27,6 +27,7 @@ from .tiles import near_rows
 from .traits import exact_trait, trait
 
 F = np.float32
+LANE_BITS = LANES.bit_length() - 1
 NOBODY, NEIGHBOURS, NEARBY, MOTHER, NETWORK, PARTNER = range(6)
 
 # For each set of the nine cells, as bits: its members in order, and last their number.
@@ -136,19 +137,27 @@ def _list_ties(s: Frame, watchers: int) -> Any:
         if last > first:
             prefetch(s.edge_node, first)
             prefetch(s.edge_node, last - 1)
+            prefetch(s.edge_weight, first)
+            prefetch(s.edge_weight, last - 1)
     for k in range(watchers):
         first, bar = s.sight[0, k], _bar(s, s.listed[k])
         for n in few(s.sight[1, k] - first):
-            s.ties[ties] = (first + n) * LANES + k
+            s.ties[ties] = (first + n) << LANE_BITS | k
             ties += s.node_standing[s.edge_node[first + n]] > bar
     return ties
+
+
+@inline
+def _tie(s: Frame, n: int) -> Any:
+    """Its edge and its lane."""
+    return s.ties[n] >> LANE_BITS, s.ties[n] & (LANES - 1)
 
 
 @inline
 def _keep_in_sight(s: Frame, ties: int) -> Any:
     kept = 0
     for n in range(ties):
-        s.ties[kept], (edge, k) = s.ties[n], divmod(s.ties[n], LANES)
+        s.ties[kept], (edge, k) = s.ties[n], _tie(s, n)
         kept += _in_sight(s, s.listed[k], s.node_row[s.edge_node[edge]])
     return kept
 
@@ -162,12 +171,12 @@ def _find_associates(s: Frame, watchers: int) -> Any:
     for k in range(watchers):
         s.total[k], s.noted[k] = 0, -1
     for n in range(ties):
-        edge, k = divmod(s.ties[n], LANES)
+        edge, k = _tie(s, n)
         s.total[k] += s.edge_weight[edge]
     for k in range(watchers):
         s.total[k] *= uniform(bits(s, s.listed[k], WATCHING))
     for n in range(ties):
-        edge, k = divmod(s.ties[n], LANES)
+        edge, k = _tie(s, n)
         s.noted[k] = max(s.noted[k], (edge + 1) * (s.total[k] > 0) - 1)
         s.total[k] -= s.edge_weight[edge]
     for k in range(watchers):

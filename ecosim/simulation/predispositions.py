@@ -54,6 +54,7 @@ class Predispositions:
         """Stored only along the axes on which some rule depends."""
         axes, rules = MAY_DEPEND_ON[parameter], self.rules(parameter)
         matters = [any(getattr(rule, axis) is not None for rule in rules) for axis in axes]
+        matters[-1] |= parameter in CHOOSING  # which are read along the behaviours
         shape = [len(self.holds[axis]) for axis in axes]
         slots = np.empty(
             [n if mattering else 1 for n, mattering in zip(shape, matters, strict=True)], np.int32

@@ -19,6 +19,7 @@ from numba.extending import lower_builtin
 
 # Every fast-math licence except those that assume finite numbers.
 OPTIONS = {"error_model": "numpy", "fastmath": {"contract", "reassoc", "nsz", "arcp", "afn"}}
+_STAND_INS: dict[tuple[Any, Any], Any] = {}
 
 
 class _Fragment(JITCodeLibrary):
@@ -31,6 +32,9 @@ class _Fragment(JITCodeLibrary):
 
 @cache
 def _translate(function: Any, arguments: tuple[Any, ...], attribute: str) -> Any:
+    function = next(
+        (_STAND_INS[function, kind] for kind in arguments if (function, kind) in _STAND_INS), function
+    )
     flags = Flags()
     cpu_target.options.parse_as_flags(flags, OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True})
     flags.no_compile, flags.enable_pyobject = True, False
@@ -76,3 +80,8 @@ def outlined[F: Callable[..., Any]](function: F) -> F:
     """As `inline`, for a function that is large or seldom reached, and so is not copied into its callers."""
     _register(function, "noinline")
     return function
+
+
+def instead_of(function: Any, kind: Any) -> Callable[[Any], None]:
+    """Marks what stands in for an `inline` function when an argument is of that kind."""
+    return lambda stand_in: _STAND_INS.update({(function, kind): stand_in})

@@ -192,15 +192,18 @@ def _read_shape(context: Any, builder: Any, array: ArrayType, frame: Any, name: 
     )
 
 
-def _axes(index: Any) -> int:
-    return len(index) if isinstance(index, types.BaseTuple) else 1
+def _parts(index: Any) -> tuple[Any, ...]:
+    return tuple(index) if isinstance(index, types.BaseTuple) else (index,)
 
 
 @type_callable(operator.getitem)
 def _type_getitem(context: Any) -> Any:
-    return lambda array, index: (
-        array.item if isinstance(array, ArrayType) and _axes(index) == array.field.ndim else None
-    )
+    def typer(array: Any, index: Any) -> Any:
+        plain = all(isinstance(part, types.Number | types.Boolean) for part in _parts(index))
+        fits = isinstance(array, ArrayType) and len(_parts(index)) == array.field.ndim
+        return array.item if fits and plain else None
+
+    return typer
 
 
 @type_callable(operator.setitem)
@@ -208,7 +211,7 @@ def _type_setitem(context: Any) -> Any:
     def typer(array: Any, index: Any, value: Any) -> Any:
         fits = (
             isinstance(array, ArrayType)
-            and _axes(index) + isinstance(value, types.BaseTuple) == array.field.ndim
+            and len(_parts(index)) + isinstance(value, types.BaseTuple) == array.field.ndim
         )
         return types.none if fits else None
 
@@ -216,7 +219,7 @@ def _type_setitem(context: Any) -> Any:
 
 
 @lower_builtin(operator.getitem, ArrayType, types.Any)
-def _getitem(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def get_one(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     array, kind = signature.args
     place = locate(context, builder, array, args[0], kind, args[1])
     item = builder.load_atomic(place, "unordered", 4) if array.field.scatters else builder.load(place)

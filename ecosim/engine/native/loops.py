@@ -1,6 +1,6 @@
-"""A loop for when there are only a few turns.
+"""Loops that LLVM must leave as they are.
 
-LLVM would unroll or vectorise it, and finding the way into such a loop takes longer than two or three turns.
+It would unroll or vectorise them, and finding the way into such a loop takes longer than a few turns.
 """
 
 from typing import Any
@@ -12,14 +12,16 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
 from .frames import WORD
+from .spans import SPAN
+from .vectors import WIDTH
 
 
-class FewType(types.SimpleIteratorType):
-    def __init__(self) -> None:
-        super().__init__("Few", types.int64)
+class LoopType(types.SimpleIteratorType):
+    def __init__(self, item: Any) -> None:
+        super().__init__(f"Loop({item})", item)
 
 
-@register_model(FewType)
+@register_model(LoopType)
 class _Model(models.StructModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(
@@ -27,27 +29,47 @@ class _Model(models.StructModel):
         )
 
 
+def _start(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    loop = context.make_helper(builder, signature.return_type)
+    if isinstance(signature.return_type, LoopType):
+        loop.next, loop.stop = cgutils.alloca_once_value(builder, WORD(0)), args[-1]
+    else:
+        loop.start, loop.stop, loop.step = WORD(0), args[-1], WORD(1)
+    return loop._getvalue()
+
+
 @intrinsic
 def few(typing: Any, stop: Any) -> Any:
     """As `range(stop)`."""
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        loop = context.make_helper(builder, signature.return_type)
-        loop.next, loop.stop = cgutils.alloca_once_value(builder, WORD(0)), args[0]
-        return loop._getvalue()
-
-    return FewType()(types.int64), build
+    return LoopType(types.int64)(types.int64), _start
 
 
-@lower_builtin("iternext", FewType)
+def _spans_or(plain: Any) -> Any:
+    @intrinsic
+    def loop(typing: Any, frame: Any, stop: Any) -> Any:
+        return (LoopType(SPAN) if frame.fixed.get("spanned") else plain)(frame, types.int64), _start
+
+    return loop
+
+
+# (frame, stop): spans if the frame is compiled as `spanned`, and else as `range(stop)` or `few(stop)`
+spans_or_range = _spans_or(types.range_state64_type)
+spans_or_few = _spans_or(LoopType(types.int64))
+
+
+@lower_builtin("iternext", LoopType)
 @iternext_impl(RefType.UNTRACKED)
 def _next(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
-    loop = context.make_helper(builder, signature.args[0], args[0])
+    loop, spanned = (
+        context.make_helper(builder, signature.args[0], args[0]),
+        signature.args[0].yield_type == SPAN,
+    )
     turn = builder.load(loop.next)
     result.set_valid(builder.icmp_signed("<", turn, loop.stop))
-    result.yield_(turn)
+    result.yield_(cgutils.pack_struct(builder, [turn, loop.stop]) if spanned else turn)
     # An empty instruction hides the count from LLVM.
-    hidden = builder.asm(ir.FunctionType(WORD, [WORD]), "", "=r,0", [builder.add(turn, WORD(1))], False)
+    following = builder.add(turn, WORD(WIDTH if spanned else 1))
+    hidden = builder.asm(ir.FunctionType(WORD, [WORD]), "", "=r,0", [following], False)
     for promise in ("readnone", "nounwind"):
         hidden.attributes.add(promise)
     builder.store(hidden, loop.next)

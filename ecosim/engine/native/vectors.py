@@ -11,7 +11,8 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.core.typeconv import Conversion
+from numba.extending import intrinsic, lower_builtin, lower_cast, models, register_model, type_callable
 
 from .fragments import inline
 from .frames import WORD, keep_apart, locate
@@ -19,14 +20,17 @@ from .frames import WORD, keep_apart, locate
 F = np.float32
 WIDTH = 16
 FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
+NUMBERS = ir.VectorType(ir.IntType(32), WIDTH)
 
 
 class VectorType(types.Type):
-    def __init__(self) -> None:
-        super().__init__("Vector")
+    """A single-precision number becomes one by being repeated."""
+
+    def can_convert_from(self, typing: Any, other: Any) -> Any:
+        return Conversion.safe if other == types.float32 else None
 
 
-VECTOR = VectorType()
+VECTOR = VectorType("Vector")
 
 
 @register_model(VectorType)
@@ -35,26 +39,51 @@ class _Model(models.PrimitiveModel):
         super().__init__(manager, kind, FLOATS)
 
 
-def _spread(builder: Any, value: Any) -> Any:
-    if isinstance(value.type, ir.VectorType):
-        return value
-    first = builder.insert_element(ir.VectorType(value.type, WIDTH)(None), value, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
+def spread(builder: Any, value: Any) -> Any:
+    first = builder.insert_element(ir.VectorType(value.type, WIDTH)(None), value, NUMBERS.element(0))
+    return builder.shuffle_vector(first, first, NUMBERS(None))
+
+
+def counting(builder: Any, first: Any) -> Any:
+    """Sixteen whole numbers in a row."""
+    return builder.add(spread(builder, builder.trunc(first, NUMBERS.element)), NUMBERS(list(range(WIDTH))))
+
+
+def _suffix(kind: Any) -> str:
+    if isinstance(kind, ir.VectorType):
+        return f"v{WIDTH}{_suffix(kind.element)}"
+    return "p0" if kind.is_pointer else kind.intrinsic_name
+
+
+def llvm(builder: Any, name: str, kinds: list[Any], result: Any, *args: Any, **options: Any) -> Any:
+    """Calls one of LLVM's own functions, in its version for those kinds of value."""
+    signature = ir.FunctionType(result, [arg.type for arg in args])
+    full_name = ".".join(["llvm", name, *map(_suffix, kinds)])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, full_name), args, **options)
+
+
+@lower_cast(types.float32, VectorType)
+def _repeat(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
+    return spread(builder, value)
 
 
 def _pairwise(emit: Callable[[Any, Any, Any], Any]) -> Any:
     @intrinsic
     def function(typing: Any, a: Any, b: Any) -> Any:
-        wide = VECTOR in (a, b)
+        kind = types.float32 if all(isinstance(k, types.Number) for k in (a, b)) else VECTOR
+        given = (types.float32 if isinstance(k, types.Number) else VECTOR for k in (a, b))
 
         def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            return emit(builder, *(_spread(builder, arg) if wide else arg for arg in args))
+            return emit(builder, *_alike(context, builder, signature, args))
 
-        return (VECTOR if wide else types.float32)(
-            *(k if k == VECTOR else types.float32 for k in (a, b))
-        ), build
+        return kind(*given), build
 
     return function
+
+
+def _alike(context: Any, builder: Any, signature: Any, args: Any) -> list[Any]:
+    pairs = zip(args, signature.args, strict=True)
+    return [context.cast(builder, arg, kind, signature.return_type) for arg, kind in pairs]
 
 
 def _define(operation: Any, instruction: str) -> None:
@@ -66,19 +95,53 @@ def _define(operation: Any, instruction: str) -> None:
     @lower_builtin(operation, VectorType, types.float32)
     @lower_builtin(operation, types.float32, VectorType)
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return getattr(builder, instruction)(*(_spread(builder, arg) for arg in args))
+        return getattr(builder, instruction)(*_alike(context, builder, signature, args))
 
 
-for _operation, _instruction in ((operator.add, "fadd"), (operator.sub, "fsub"), (operator.mul, "fmul")):
-    _define(_operation, _instruction)
+for _name, _instruction in (("add", "fadd"), ("sub", "fsub"), ("mul", "fmul"), ("truediv", "fdiv")):
+    _define(getattr(operator, _name), _instruction)
+    _define(getattr(operator, f"i{_name}"), _instruction)
 
 maximum = _pairwise(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
-at_most = _pairwise(lambda builder, a, b: builder.uitofp(builder.fcmp_ordered("<=", a, b), a.type))  # 1 or 0
+# These give 1 or 0.
+at_most = _pairwise(lambda builder, a, b: builder.uitofp(builder.fcmp_ordered("<=", a, b), a.type))
+equal = _pairwise(lambda builder, a, b: builder.uitofp(builder.fcmp_ordered("==", a, b), a.type))
+
+
+def _reduction(name: str, *start: Any, **options: Any) -> Any:
+    @intrinsic
+    def function(typing: Any, x: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            if x != VECTOR:
+                return args[0]
+            return llvm(builder, f"vector.reduce.{name}", [FLOATS], FLOATS.element, *start, *args, **options)
+
+        return types.float32(x if x == VECTOR else types.float32), build
+
+    return function
+
+
+summed = _reduction("fadd", FLOATS.element(-0.0), fastmath=("reassoc",))
+highest = _reduction("fmax", fastmath=("nnan",))
+
+
+@intrinsic
+def nonzero(typing: Any, vector: Any) -> Any:
+    """A bit for each number that is not 0."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return as_word(builder, builder.fcmp_ordered("!=", args[0], FLOATS(None)))
+
+    return types.int64(VECTOR), build
+
+
+def as_word(builder: Any, mask: Any) -> Any:
+    return builder.zext(builder.bitcast(mask, ir.IntType(WIDTH)), WORD)
 
 
 @intrinsic
 def splat(typing: Any, value: Any) -> Any:
-    return VECTOR(types.float32), lambda context, builder, signature, args: _spread(builder, args[0])
+    return VECTOR(types.float32), lambda context, builder, signature, args: spread(builder, args[0])
 
 
 @intrinsic
@@ -105,30 +168,20 @@ def store(typing: Any, array: Any, index: Any, vector: Any) -> Any:
 @intrinsic
 def _list_sixteen(typing: Any, flags: Any, first: Any, bits: Any, listed: Any, count: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        octets, numbers, mask = (ir.VectorType(ir.IntType(size), WIDTH) for size in (8, 32, 1))
+        octets = ir.VectorType(ir.IntType(8), WIDTH)
         source = locate(context, builder, flags, args[0], types.int64, args[1])
-        found = keep_apart(
-            builder, builder.load(builder.bitcast(source, octets.as_pointer()), align=1), flags
+        found = builder.load(builder.bitcast(source, octets.as_pointer()), align=1)
+        wanted = spread(builder, builder.trunc(args[2], octets.element))
+        kept = builder.icmp_unsigned(
+            "!=", builder.and_(keep_apart(builder, found, flags), wanted), octets(None)
         )
-        wanted = _spread(builder, builder.trunc(args[2], octets.element))
-        kept = builder.icmp_unsigned("!=", builder.and_(found, wanted), octets(None))
-        rows = builder.add(
-            _spread(builder, builder.trunc(args[1], numbers.element)), numbers(list(range(WIDTH)))
-        )
-        compress = cgutils.get_or_insert_function(
-            builder.module,
-            ir.FunctionType(numbers, [numbers, mask, numbers]),
-            f"llvm.experimental.vector.compress.v{WIDTH}i32",
-        )
-        target = builder.bitcast(
-            locate(context, builder, listed, args[3], types.int64, args[4]), numbers.as_pointer()
-        )
+        places = counting(builder, args[1]), kept, NUMBERS(ir.Undefined)
+        packed = llvm(builder, "experimental.vector.compress", [NUMBERS], NUMBERS, *places)
+        target = locate(context, builder, listed, args[3], types.int64, args[4])
         keep_apart(
-            builder,
-            builder.store(builder.call(compress, [rows, kept, numbers(ir.Undefined)]), target, align=4),
-            listed,
+            builder, builder.store(packed, builder.bitcast(target, NUMBERS.as_pointer()), align=4), listed
         )
-        return builder.zext(builder.ctpop(builder.bitcast(kept, ir.IntType(WIDTH))), WORD)
+        return builder.ctpop(as_word(builder, kept))
 
     return types.int64(flags, types.int64, types.int64, listed, types.int64), build
 
@@ -151,11 +204,8 @@ def _round_and_raise(typing: Any, x: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         kind, wide = args[0].type, x == VECTOR
-        bits = ir.VectorType(ir.IntType(32), WIDTH) if wide else ir.IntType(32)
-        name = f"llvm.rint.v{WIDTH}f32" if wide else "llvm.rint.f32"
-        n = builder.call(
-            cgutils.get_or_insert_function(builder.module, ir.FunctionType(kind, [kind]), name), args
-        )
+        bits = NUMBERS if wide else NUMBERS.element
+        n = llvm(builder, "rint", [kind], kind, *args)
         bias, shift = (bits([k] * WIDTH if wide else k) for k in (127, 23))
         power = builder.bitcast(builder.shl(builder.add(builder.fptosi(n, bits), bias), shift), kind)
         return context.make_tuple(builder, signature.return_type, [n, power])

@@ -6,9 +6,12 @@ import numpy as np
 
 from ..frame import Frame
 from ..native import inline
-from ..traits import alpha_v, alpha_w, available, beta, bias, element, size, trait
+from ..native.loops import spans_or_range
+from ..native.vectors import at_most, equal, maximum
+from ..traits import alpha_v, alpha_w, beta, bias, element, size, trait, unavailable
 
 F = np.float32
+TINY = F(1e-20)  # a beta below this leaves nothing to learn by imitation
 
 
 class Step(NamedTuple):
@@ -144,9 +147,13 @@ def own_probability(s: Frame, b: int, lane: int) -> Any:
 def imitate(s: Frame, step: Step, lane: int) -> None:
     a, state = step.animal, step.state
     rate = watched_rate(s, trait(s, a, s.watch_v), state)
-    for b in range(s.behaviours):
-        if available(s, a, state, b):
-            change = rate * (F(b == step.behaviour) - own_probability(s, b, lane))
-            for j in range(size(s, state)):
-                i, x = element(s, state, j)
-                s.v[a, i, b] += change / beta(s, a, i, b) * x if beta(s, a, i, b) > F(1e-20) else F(0)
+    for b in spans_or_range(s, s.behaviours):
+        change = (
+            rate
+            * (equal(b, step.behaviour) - own_probability(s, b, lane))
+            * equal(unavailable(s, a, state, b), 0)
+        )
+        for j in range(size(s, state)):
+            i, x = element(s, state, j)
+            own_beta = beta(s, a, i, b)
+            s.v[a, i, b] += change * at_most(TINY, own_beta) / maximum(own_beta, TINY) * x

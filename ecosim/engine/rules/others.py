@@ -5,35 +5,42 @@ from typing import Any
 import numpy as np
 
 from ..frame import Frame
-from ..native import exp, few, inline
+from ..native import exp, inline
+from ..native.loops import spans_or_few
+from ..native.vectors import WIDTH, highest, maximum, summed
 from ..softmax import BARRED
-from ..traits import option, unless_repeated
+from ..traits import option, option_count, unless_repeated
 from .chaining import Step, prefer, update_v, update_w, value, worth
 
 F = np.float32
 
 
 @inline
+def _preference(s: Frame, a: int, state: int, j: int) -> Any:
+    return unless_repeated(s, a, state, j, prefer(s, a, state, option(s, a, state, j)))
+
+
+@inline
 def policy(s: Frame, a: int, state: int) -> Any:
     """The highest preference in a state, the sum of weights relative to it, and the mean V under them."""
-    top = BARRED
-    for j in few(s.options):
-        top = max(top, prefer(s, a, state, option(s, a, state, j)))
-    total, mean = F(0), F(0)
-    for j in few(s.options):
-        b = option(s, a, state, j)
-        weight = exp(unless_repeated(s, a, state, j, prefer(s, a, state, b)) - top)
-        total += weight
-        mean += weight * value(s, a, state, b)
-    return top, total, mean / total
+    top, total, mean = BARRED, F(0), F(0)
+    at_once = s.spanned and s.behaviours <= WIDTH  # and so the top need not be known beforehand
+    for j in spans_or_few(s, 0 if at_once else option_count(s)):
+        top = maximum(top, highest(_preference(s, a, state, j)))
+    for j in spans_or_few(s, option_count(s)):
+        preference = _preference(s, a, state, j)
+        top = highest(preference) if at_once else top
+        weight = exp(preference - top)
+        total, mean = total + weight, mean + weight * value(s, a, state, option(s, a, state, j))
+    return top, summed(total), summed(mean) / summed(total)
 
 
 @inline
 def best_value(s: Frame, a: int, state: int) -> Any:
     best = BARRED
-    for j in few(s.options):
-        best = max(best, value(s, a, state, option(s, a, state, j)))
-    return best
+    for j in spans_or_few(s, option_count(s)):
+        best = maximum(best, unless_repeated(s, a, state, j, value(s, a, state, option(s, a, state, j))))
+    return highest(best)
 
 
 @inline

@@ -11,8 +11,9 @@ import numpy as np
 from ..frame import FIRST_STATE, Frame, open_frame
 from ..grid import NINE, an_item, seen
 from ..native import call, clear_row, few, inline, prefetch
+from ..native.loops import spans_or_range
 from ..softmax import BARRED
-from ..traits import available, maturity, option, reinforcement, trait, unless_repeated
+from ..traits import maturity, option, reinforcement, trait, unavailable, unless_repeated
 from .chaining import Step, learn, prefer, value, watch, worth
 from .rule import start_blank as start
 from .rule import value_error as error
@@ -77,12 +78,8 @@ def _weigh_options(s: Frame, a: int, state: int, lane: int) -> None:
 
 
 def _weigh(s: Frame, a: int, state: int, lane: int) -> None:
-    if s.restricted:
-        for b in range(s.behaviours):
-            s.z[b, lane] = prefer(s, a, state, b) if available(s, a, state, b) else BARRED
-    else:
-        for b in range(s.behaviours):
-            s.z[b, lane] = prefer(s, a, state, b)
+    for b in spans_or_range(s, s.behaviours):
+        s.z[b, lane] = prefer(s, a, state, b) + unavailable(s, a, state, b) * BARRED
 
 
 def _prospect(s: Frame, a: int, state: int) -> Any:
@@ -98,7 +95,7 @@ def _weigh_cells(s: Frame, a: int, lane: int) -> None:
     prospect = _prospect(s, a, known)
     for way in range(NINE):
         item = seen(s, way, lane)
-        if s.cheap_worth or (item >= FIRST_STATE and item != known):
+        if (s.cheap_worth and s.width == 1) or (item >= FIRST_STATE and item != known):
             known, prospect = item, _prospect(s, a, item)
         s.z[way, lane] += own_beta * prospect * F(item == known)
 

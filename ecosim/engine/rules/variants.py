@@ -9,7 +9,7 @@ from typing import Any
 
 from ..frame import FIELDS
 from ..native import FrameType, compile_callback, inline
-from . import chaining, passes
+from . import chaining, others, passes
 from .rule import Rule
 
 
@@ -31,5 +31,9 @@ def _compile(rule: Rule, variant: tuple[tuple[str, int], ...]) -> tuple[FrameTyp
 def compile_rule(rule: Rule, variant: Mapping[str, int]) -> tuple[FrameType, int]:
     """The layout of a frame with the rule's own fields, and the address that `ask` calls."""
     cheap = bool(variant["width"]) and rule.worth is chaining.worth
-    layout, compiled = _compile(rule, tuple({**variant, "cheap_worth": cheap}.items()))
+    # Spans suit only the built-in formulas, and pay where those take more than a product for each behaviour.
+    needs_policy = rule.worth is others.expected_value or rule.learn is others.criticise
+    laborious = variant["tuned_choice"] or not variant["unit"] or needs_policy
+    spanned = bool(variant["spanned"] and rule.prefer is chaining.prefer and laborious)
+    layout, compiled = _compile(rule, tuple({**variant, "cheap_worth": cheap, "spanned": spanned}.items()))
     return layout, compiled.address
