@@ -22,7 +22,6 @@ LEARNER = (
     "alpha_v", "alpha_w", "beta", "beta_per_tick", "discount", "payoff_weight",
     "shrink", "shrink_rate", "shrink_max", "watch_v", "watch_w", "attraction",
 )  # fmt: skip
-MANY_OPTIONS = 5  # from which on it can pay to weigh all behaviours at once
 COPYING = {"all": ALL, "better": BETTER, "successes": SUCCESSES}
 
 
@@ -71,7 +70,7 @@ class Description:
         self.variant = {
             **shape,
             **predispositions.variant(),
-            "spanned": not dense and self.fields["options"] >= MANY_OPTIONS,
+            "options": self.fields["options"],
             "has_genes": bool(self.group.genes),
             "shrinks": bool(learner.shrink or learner.shrink_rate),
         }

@@ -9,7 +9,8 @@ from ecosim.engine.recording import HEAD, LOGS, WEIGHTS_AT
 
 from .frames import Frames
 
-FIRST_ROWS = 4096  # logs start small, since fresh memory costs more than a short run does
+FIRST_ROWS = 4096  # logs that are stored by column start small, since even a few rows touch all of them
+BY_ROW = "intervals"  # the one log that is not
 BUFFER = 1_000_000  # numbers that a log grows to hold, unless a tick needs more
 NUMBER = {name: n for n, name in enumerate(LOGS)}
 
@@ -30,19 +31,23 @@ class Logs:
         """Makes empty logs. Some have `further` columns, beyond those with names."""
         self._animals = animals
         for name, columns in LOGS.items():
-            self._allocate(name, FIRST_ROWS, len(HEAD + columns) + further.get(name, 0))
+            self._allocate(
+                name, BUFFER if name == BY_ROW else FIRST_ROWS, len(HEAD + columns) + further.get(name, 0)
+            )
 
     def _allocate(self, name: str, rows: int, width: int) -> None:
         # An odd number, so that columns miss each other in the cache.
         rows = max(2 * self._animals, min(rows, BUFFER // width)) | 1
         needed = name in self.usual or name == "attempts"  # which probes use
-        self._arrays[name] = np.empty((rows * needed, width), order="C" if name == "intervals" else "F")
+        self._arrays[name] = np.empty((rows * needed, width), order="C" if name == BY_ROW else "F")
         self._offer(name)
 
     def _offer(self, name: str) -> None:
         log = self._arrays[name] if name in self._kept else self._arrays[name][:0]
         self.frames.put(**{f"{name}_log": log})
-        self._limits[NUMBER[name]] = len(log) // 2 if name in self._kept else len(self._arrays[name])
+        self._limits[NUMBER[name]] = (
+            len(log) - max(self._animals, len(log) // 4) if name in self._kept else len(self._arrays[name])
+        )
         if name == "intervals":
             self.frames.put(weights_log=log[:, WEIGHTS_AT:].view(np.float32))
 

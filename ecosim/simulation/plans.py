@@ -103,8 +103,8 @@ def plan_phase(tables: TaskTables, phase: Phase, aside: bool = False) -> Plan:
             "breeds": role == FREE and group.life is not None and group.life.breed_at is not None,
             "foster": numbers[phase.foster[name]] if name in phase.foster else -1,
         })  # fmt: skip
-        met = [task] if task else [resource.task for resource in resources]
-        in_play.append(tables.offered & np.isin(tables.task_of, met)[:, None])
+        met = {task} if task else {resource.task for resource in resources}
+        in_play.append(tables.offered & np.array([[name in met] for name in tables.task_of]))
     skills = [] if aside else list(scenario.skills.values())
     watchers = zip(scenario.groups.values(), own, strict=True)
     far_sighted = [group for group, fields in watchers if fields["watches"] == watching.NEARBY]

@@ -1,6 +1,6 @@
 """A group's predispositions, as tables of slots."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,12 @@ Slot = Callable[[float | str], int]
 TABLED = [name for name in MAY_DEPEND_ON if name not in ("u", "repertoire")]  # those two belong to states
 CHOOSING = ("beta", "bias", "surprise")
 LEARNING = [name for name in MAY_DEPEND_ON if name not in (*CHOOSING, "v", "w", "repertoire")]
+
+
+def _stretched(table: np.ndarray, shape: Sequence[int]) -> np.ndarray:
+    """As `np.broadcast_to`, in a tenth of the time."""
+    strides = [stride * (length > 1) for stride, length in zip(table.strides, table.shape, strict=True)]
+    return np.ndarray(shape, table.dtype, table, strides=strides)
 
 
 class Predispositions:
@@ -53,17 +59,15 @@ class Predispositions:
     def table(self, parameter: str) -> np.ndarray:
         """Stored only along the axes on which some rule depends."""
         axes, rules = MAY_DEPEND_ON[parameter], self.rules(parameter)
-        matters = [any(getattr(rule, axis) is not None for rule in rules) for axis in axes]
-        matters[-1] |= parameter in CHOOSING  # which are read along the behaviours
         shape = [len(self.holds[axis]) for axis in axes]
-        slots = np.empty(
-            [n if mattering else 1 for n, mattering in zip(shape, matters, strict=True)], np.int32
-        )
+        stored = {axis for rule in rules for axis in axes if getattr(rule, axis) is not None}
+        stored |= {"behaviour"} if parameter in CHOOSING else set()  # which spans read side by side
+        slots = np.empty([n if axis in stored else 1 for n, axis in zip(shape, axes, strict=True)], np.int32)
         slots.fill(self.slot(getattr(self.group.learner, parameter, 0)))
         for rule in rules:
-            where = [self.matches(rule, axis) if matters[n] else [0] for n, axis in enumerate(axes)]
+            where = [self.matches(rule, axis) if axis in stored else [0] for axis in axes]
             slots[np.ix_(*where)] = self.slot(getattr(rule, parameter))
-        return np.broadcast_to(slots, shape)
+        return _stretched(slots, shape)
 
     def reinforcers(self) -> dict[str, np.ndarray]:
         """`u` belongs to the elements of any state, ends included, and so is listed by state."""
@@ -98,7 +102,7 @@ class Predispositions:
             "ceiling": np.where(places < counts, -BARRED, BARRED),
         }
         return {
-            **{name: np.broadcast_to(table, (contexts, *table.shape[1:])) for name, table in tables.items()},
+            **{name: _stretched(table, (contexts, *table.shape[1:])) for name, table in tables.items()},
             "options": len(places),
             "restricted": not available[:, offered.any(axis=1)].all(),
         }

@@ -33,7 +33,7 @@ class TaskTables:
         self._lotteries = Lotteries()
         entries = {name: self._numbered(name, task.entry) for name, task in scenario.tasks.items()}
         self.entries = {name: self._lotteries.add(chances) for name, chances in entries.items()}
-        self.task_of = np.array([situation.task for situation in vocabulary.situations])
+        self.task_of = [situation.task for situation in vocabulary.situations]
         self.fields: dict[str, Any] = {
             "behaviours": behaviours,
             "cost": np.zeros(behaviours),

@@ -44,17 +44,11 @@ def few(typing: Any, stop: Any) -> Any:
     return LoopType(types.int64)(types.int64), _start
 
 
-def _spans_or(plain: Any) -> Any:
-    @intrinsic
-    def loop(typing: Any, frame: Any, stop: Any) -> Any:
-        return (LoopType(SPAN) if frame.fixed.get("spanned") else plain)(frame, types.int64), _start
-
-    return loop
-
-
-# (frame, stop): spans if the frame is compiled as `spanned`, and else as `range(stop)` or `few(stop)`
-spans_or_range = _spans_or(types.range_state64_type)
-spans_or_few = _spans_or(LoopType(types.int64))
+@intrinsic
+def spans_or_range(typing: Any, frame: Any, stop: Any) -> Any:
+    """Spans up to `stop` if the frame is compiled as `spanned`, and else `range(stop)`."""
+    kind = LoopType(SPAN) if frame.fixed.get("spanned") else types.range_state64_type
+    return kind(frame, types.int64), _start
 
 
 @lower_builtin("iternext", LoopType)

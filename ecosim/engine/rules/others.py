@@ -6,7 +6,7 @@ import numpy as np
 
 from ..frame import Frame
 from ..native import exp, inline
-from ..native.loops import spans_or_few
+from ..native.loops import spans_or_range
 from ..native.vectors import WIDTH, highest, maximum, summed
 from ..softmax import BARRED
 from ..traits import option, option_count, unless_repeated
@@ -25,9 +25,9 @@ def policy(s: Frame, a: int, state: int) -> Any:
     """The highest preference in a state, the sum of weights relative to it, and the mean V under them."""
     top, total, mean = BARRED, F(0), F(0)
     at_once = s.spanned and s.behaviours <= WIDTH  # and so the top need not be known beforehand
-    for j in spans_or_few(s, 0 if at_once else option_count(s)):
+    for j in spans_or_range(s, 0 if at_once else option_count(s)):
         top = maximum(top, highest(_preference(s, a, state, j)))
-    for j in spans_or_few(s, option_count(s)):
+    for j in spans_or_range(s, option_count(s)):
         preference = _preference(s, a, state, j)
         top = highest(preference) if at_once else top
         weight = exp(preference - top)
@@ -38,7 +38,7 @@ def policy(s: Frame, a: int, state: int) -> Any:
 @inline
 def best_value(s: Frame, a: int, state: int) -> Any:
     best = BARRED
-    for j in spans_or_few(s, option_count(s)):
+    for j in spans_or_range(s, option_count(s)):
         best = maximum(best, unless_repeated(s, a, state, j, value(s, a, state, option(s, a, state, j))))
     return highest(best)
 

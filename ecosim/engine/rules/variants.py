@@ -12,6 +12,8 @@ from ..native import FrameType, compile_callback, inline
 from . import chaining, others, passes
 from .rule import Rule
 
+MANY_OPTIONS = 5
+
 
 @cache
 def _compile(rule: Rule, variant: tuple[tuple[str, int], ...]) -> tuple[FrameType, Any]:
@@ -28,12 +30,20 @@ def _compile(rule: Rule, variant: tuple[tuple[str, int], ...]) -> tuple[FrameTyp
     return layout, compile_callback(passes.dispatch, identity, names)
 
 
+def _tailored(rule: Rule, variant: Mapping[str, int]) -> dict[str, int]:
+    """Chooses the shortcuts that suit the rule. Each choice is one more thing to compile, so they are few."""
+    fixed = dict(variant)
+    options = fixed.pop("options")
+    needs_policy = rule.worth is others.expected_value or rule.learn is others.criticise
+    # Spans suit only the built-in formulas, and pay where those take more than a product for each behaviour.
+    laborious = needs_policy or fixed["tuned_choice"] or not fixed["unit"]
+    spannable = rule.prefer is chaining.prefer and not fixed["dense"]
+    fixed["spanned"] = bool(spannable and laborious and options >= MANY_OPTIONS)
+    fixed["cheap_worth"] = bool(fixed["width"]) and rule.worth is chaining.worth
+    return fixed | {"options": options} if needs_policy and options < MANY_OPTIONS else fixed
+
+
 def compile_rule(rule: Rule, variant: Mapping[str, int]) -> tuple[FrameType, int]:
     """The layout of a frame with the rule's own fields, and the address that `ask` calls."""
-    cheap = bool(variant["width"]) and rule.worth is chaining.worth
-    # Spans suit only the built-in formulas, and pay where those take more than a product for each behaviour.
-    needs_policy = rule.worth is others.expected_value or rule.learn is others.criticise
-    laborious = variant["tuned_choice"] or not variant["unit"] or needs_policy
-    spanned = bool(variant["spanned"] and rule.prefer is chaining.prefer and laborious)
-    layout, compiled = _compile(rule, tuple({**variant, "cheap_worth": cheap, "spanned": spanned}.items()))
+    layout, compiled = _compile(rule, tuple(_tailored(rule, variant).items()))
     return layout, compiled.address
