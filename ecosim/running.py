@@ -1,7 +1,8 @@
 """Running a scenario to its end, in memory or into a folder from which it can be resumed."""
 
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from ecosim.records import FolderSink, MemorySink, Results, RunFolder, read
 from ecosim.records.checkpoints import Checkpoints, last_checkpoint
 from ecosim.records.info import Info, carried_on, code_name, describe, digest, versions
 from ecosim.scenario import Scenario
-from ecosim.simulation.needs import PROGRAM, footprint
+from ecosim.simulation.needs import PROGRAM, footprint, own_rules
 
 Progress = Callable[[float], None]
 """Is told the share of the work that is done, from 0 to 1."""
@@ -50,10 +51,10 @@ def run(
     folder = out if isinstance(out, RunFolder) else RunFolder(out, overwrite=overwrite)
     sink = FolderSink(folder, format)
     folder.check_vacant(bool(setup.files))
-    ecosystem = model(setup, threads=threads, sink=sink)
-    about = describe(setup) | {"format": format, "model": subclass_name(model)}
-    with folder.started(about, setup.files) as info, sink.opened():
-        _stream(ecosystem, sink, info, progress)
+    with single_use(model(setup, threads=threads, sink=sink)) as ecosystem:
+        how = {"format": format, "model": subclass_name(model), "versions": versions_for(setup)}
+        with folder.started(describe(setup) | how, setup.files) as info, sink.opened():
+            _stream(ecosystem, sink, info, progress)
     return read(folder.path)
 
 
@@ -73,6 +74,18 @@ def resume(
         if not held.publish():
             _resume(held, threads, model, mix_versions, progress)
     return read(held.path)
+
+
+@contextmanager
+def single_use(ecosystem: Ecosystem) -> Iterator[Ecosystem]:
+    """Frees its arrays at once. A Mesa model refers to itself, and would wait for the garbage collector."""
+    yield ecosystem
+    if type(ecosystem) is Ecosystem:  # a subclass may have been put somewhere for later
+        ecosystem.__dict__ = {}
+
+
+def versions_for(scenario: Scenario) -> dict[str, str]:
+    return versions() | {f"rule {name}": digest[:12] for name, digest in own_rules(scenario).items()}
 
 
 def subclass_name(model: type[Ecosystem]) -> str | None:
@@ -118,8 +131,8 @@ def _check_repeat(earlier: RunFolder, model: type[Ecosystem], changed: bool) -> 
 
 def _run_in_memory(setup: Scenario, threads: int, model: type[Ecosystem], progress: Progress) -> Results:
     sink = MemorySink()
-    ecosystem = model(setup, threads=threads, sink=sink)
-    return sink.results(setup, run_to_end(ecosystem, progress), final_population(ecosystem))
+    with single_use(model(setup, threads=threads, sink=sink)) as ecosystem:
+        return sink.results(setup, run_to_end(ecosystem, progress), final_population(ecosystem))
 
 
 def _resume(
@@ -129,13 +142,14 @@ def _resume(
     check_code(folder, "model", info.get("model"), model)
     setup, sink = folder.scenario(info), FolderSink(folder, info["format"])
     checkpoint = last_checkpoint(folder, digest(info["scenario"], setup.files))
-    info = carried_on(info, folder.path, mix_versions) if checkpoint else info | {"versions": versions()}
-    ecosystem = model(setup, threads=threads, sink=sink)
-    if checkpoint:
-        checkpoint.give_to(ecosystem.simulation.restore)
-    folder.update(info)
-    with sink.opened(checkpoint.marks if checkpoint else None):
-        _stream(ecosystem, sink, info, progress)
+    now = versions_for(setup)
+    info = carried_on(info, now, folder.path, mix_versions) if checkpoint else info | {"versions": now}
+    with single_use(model(setup, threads=threads, sink=sink)) as ecosystem:
+        if checkpoint:
+            checkpoint.give_to(ecosystem.simulation.restore)
+        folder.update(info)
+        with sink.opened(checkpoint.marks if checkpoint else None):
+            _stream(ecosystem, sink, info, progress)
 
 
 def _stream(ecosystem: Ecosystem, sink: FolderSink, info: Info, progress: Progress) -> None:

@@ -15,7 +15,7 @@ from ecosim.model import Ecosystem
 from ecosim.records import MemorySink, Results
 from ecosim.records.info import Info
 from ecosim.records.results import TEXT
-from ecosim.running import final_population, run_to_end, subclass_name
+from ecosim.running import final_population, run_to_end, single_use, subclass_name
 from ecosim.scenario import Scenario, load
 
 from .pieces import Piece, pack
@@ -75,21 +75,20 @@ class Job:
         sink, tables, measures = MemorySink(), {}, {}
         row: dict[str, Any] = {"seed": self._seed(run)}
         try:
-            ecosystem = self.model(self._scenario(run), sink=sink)
-            ending = run_to_end(ecosystem)
+            with single_use(self.model(self._scenario(run), sink=sink)) as ecosystem:
+                ending = run_to_end(ecosystem)
+                population = None if self.measure is None else final_population(ecosystem)
+                setup = ecosystem.setup
             row |= ending["counts"] | {
                 "status": ending["status"],
                 "extinct": ", ".join(ending["extinct"]) or None,
             }
-            kept = self.plan.layout.tables
+            kept = sink.parts if self.plan.layout.tables is None else self.plan.layout.tables
             tables = {
-                name: [part.table() for part in parts]
-                for name, parts in sink.parts.items()
-                if kept is None or name in kept
+                name: [part.table() for part in sink.parts[name]] for name in sink.parts if name in kept
             }
             if self.measure is not None:
-                results = sink.results(ecosystem.setup, ending, final_population(ecosystem))
-                measures = _measured(self.measure(results))
+                measures = _measured(self.measure(sink.results(setup, ending, population)))
         except Exception as error:
             row |= {"status": "failed", "error": "".join(traceback.format_exception_only(error)).strip()}
         return tables | {"runs": [_row(row, measures)]}

@@ -12,7 +12,7 @@ from ecosim.errors import UserError
 from ecosim.extras import require
 from ecosim.model import Ecosystem
 from ecosim.records import FolderSink, MemorySink, Results, RunFolder, read
-from ecosim.records.info import Info, carried_on, describe, digest, versions
+from ecosim.records.info import Info, carried_on, describe, digest
 from ecosim.running import Progress, quiet
 
 from .assembly import assemble
@@ -59,7 +59,9 @@ def sweep(
     with closing(_workers(job, workers, scheduler)) as hired:
         if isinstance(sink, MemorySink):
             return sink.results(base, _complete(job, hired, Shelf(), sink, progress))
-        about = describe(base) | {"format": format} | job.description()
+        about = (
+            describe(base) | {"format": format, "versions": running.versions_for(base)} | job.description()
+        )
         with sink.folder.started(about, job.plan.files) as info:
             _complete_folder(job, hired, sink, info, progress)
     return read(sink.folder.path)
@@ -91,7 +93,8 @@ def resume(
             info = held.info()
             job = stored_job(held, info, measure, model)
             begun = _shelf(job, held).done
-            info = carried_on(info, held.path, mix_versions) if begun else info | {"versions": versions()}
+            now = running.versions_for(held.scenario(info))
+            info = carried_on(info, now, held.path, mix_versions) if begun else info | {"versions": now}
             with closing(_workers(job, workers, scheduler)) as hired:
                 held.update(info)
                 _complete_folder(job, hired, FolderSink(held, info["format"]), info, progress)

@@ -38,7 +38,7 @@ def packed(job: Job) -> bytes:
 @lru_cache(maxsize=1)
 def _unpacked(parcel: bytes) -> Job:
     senders, content = cloudpickle.loads(parcel)
-    if changes := version_changes(senders):
+    if changes := version_changes(senders, versions()):
         raise UserError(f"A worker has other versions than the sweep ({changes}). Install the same on both.")
     try:
         job, copied = cloudpickle.loads(content)

@@ -59,18 +59,19 @@ def _engine() -> str:
     return code.hexdigest()[:12]
 
 
-def version_changes(earlier: Mapping[str, str]) -> str:
-    """The differences from these versions that could change a result, in words. Empty if there are none."""
+def version_changes(earlier: Mapping[str, str], now: Mapping[str, str]) -> str:
+    """The differences that could change a result, in words. Empty if there are none."""
+    rules = (name for name in earlier if name.startswith("rule "))
     return ", ".join(
-        f"{name} {earlier.get(name)} against {versions()[name]}"
-        for name in ("ecosim", "engine", "numba", "numpy")
-        if earlier.get(name) != versions()[name]
+        f"{name} {earlier.get(name)} against {now.get(name)}"
+        for name in ("ecosim", "engine", "numba", "numpy", *rules)
+        if earlier.get(name) != now.get(name)
     )
 
 
-def carried_on(info: Info, folder: Path, mix_versions: bool) -> Info:
+def carried_on(info: Info, now: Mapping[str, str], folder: Path, mix_versions: bool) -> Info:
     """The description of a run that goes on from where it was stopped, perhaps under other versions."""
-    changes = version_changes(info["versions"])
+    changes = version_changes(info["versions"], now)
     if changes and not mix_versions:
         command = "sweep" if "sweep" in info else "run"
         raise UserError(
@@ -78,7 +79,7 @@ def carried_on(info: Info, folder: Path, mix_versions: bool) -> Info:
             "match an unbroken run. Install those versions, accept the mixture with --mix-versions, or start "
             f"again: ecosim {command} {folder / 'run.json'}"
         )
-    return info | {"resumed_with": versions()} if changes else info
+    return info | {"resumed_with": now} if changes else info
 
 
 def digest(description: Any, files: Mapping[str, bytes]) -> str:

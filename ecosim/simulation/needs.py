@@ -1,5 +1,6 @@
 """What a run needs of the machine."""
 
+import gc
 from collections.abc import Mapping
 from functools import cache
 from math import ceil, prod
@@ -10,6 +11,7 @@ import psutil
 from ecosim.engine import native
 from ecosim.engine.criteria import SCORES
 from ecosim.engine.frame import FIELDS
+from ecosim.engine.rules import BUILT_IN
 from ecosim.engine.rules.variants import compile_rule
 from ecosim.errors import UserError
 from ecosim.scenario import Scenario, limits
@@ -22,6 +24,7 @@ from .settings import Settings
 from .vocabulary import Vocabulary
 
 PROGRAM = 400e6  # Python, its libraries, and buffers for tables
+LARGE = 100e6
 CELL, SITE, ROW = 8, 70, 16  # bytes; a row's are those in a Parquet file
 
 
@@ -112,6 +115,8 @@ def _machine_memory() -> int:
 
 def check_memory(scenario: Scenario) -> None:
     needed, there = footprint(scenario).memory, _machine_memory()
+    if needed > PROGRAM + LARGE:
+        gc.collect()  # earlier models may still hold as much
     if needed > there:
         raise scenario.error(
             ("groups",),
@@ -126,6 +131,12 @@ def check_growth(tick: int, alive: int, needed: int) -> None:
             f"After tick {tick:,} the population has grown to {alive:,}. There is room for "
             f"{limits.ANIMALS:,}, or as many as fit in memory. Check that food or `metabolism` limits it."
         )
+
+
+def own_rules(scenario: Scenario) -> dict[str, str]:
+    """The digest of each rule of the user's own that the scenario starts with."""
+    rules = {rule_of(scenario, group) for group in scenario.groups}.difference(BUILT_IN)
+    return dict(sorted((rule.name, rule.digest) for rule in rules))
 
 
 def verify(scenario: Scenario) -> None:

@@ -1,6 +1,8 @@
 import errno
+import gc
 import json
 import random
+import weakref
 from itertools import count
 
 import numpy as np
@@ -8,10 +10,11 @@ import pandas as pd
 import pytest
 
 from ecosim.errors import UserError
-from ecosim.experiments import resume
+from ecosim.experiments import resume, sweep
 from ecosim.model import Ecosystem
 from ecosim.records import read
 from ecosim.running import run
+from ecosim.simulation.population import Population
 from tests.records.support import LAB, WORLD, assert_same_tables, count_calls, in_child, killed, needs_fork
 
 pytestmark = pytest.mark.usefixtures("frequent_checkpoints")
@@ -163,3 +166,25 @@ def test_a_subclass_with_state_of_its_own_resumes_exactly(tmp_path):
     with pytest.raises(UserError, match="model=Generous"):
         resume(tmp_path)
     assert_same_tables(resume(tmp_path, model=Generous), run(LAB, model=Generous))
+
+
+@pytest.mark.parametrize("how", ["memory", "folder", "sweep"])
+def test_a_finished_run_frees_its_arrays_without_the_garbage_collector(how, tmp_path, monkeypatch):
+    arrays, start = [], Population.__init__
+
+    def noted(self, *arguments):
+        start(self, *arguments)
+        arrays.append(weakref.ref(self.census))
+
+    monkeypatch.setattr(Population, "__init__", noted)
+    gc.disable()
+    try:
+        results = (
+            sweep(WORLD, workers=1)
+            if how == "sweep"
+            else run(WORLD, out=tmp_path if how == "folder" else None)
+        )
+        assert {array() is None for array in arrays} == {True}
+    finally:
+        gc.enable()
+    assert len(results.steps)

@@ -10,6 +10,7 @@ import pytest
 
 import ecosim
 from ecosim.engine.rules import RULES
+from ecosim.records.checkpoints import Checkpoints
 from ecosim.rules import Rule, register
 
 # It keeps a count of each behaviour, and v is `reward` times that count.
@@ -86,6 +87,24 @@ def test_it_keeps_its_arrays_and_reads_its_gene_beside_another_rule(folder):
     alone = ecosim.run("lab.yaml", set={"groups.creatures.learner": {}}).population
     assert np.array_equal(population["v"][:50], alone["v"][:50])
     assert not population["habit.done"][:50].any()
+
+
+def test_a_run_is_not_resumed_under_an_edited_rule(folder, monkeypatch):
+    def interrupt(share):
+        if share > 0.3:
+            raise KeyboardInterrupt
+
+    advance = ecosim.Ecosystem.advance
+    monkeypatch.setattr(ecosim.Ecosystem, "advance", lambda self: advance(self, 7))
+    monkeypatch.setattr(Checkpoints, "due", lambda self: True)
+    define(folder)
+    with pytest.raises(KeyboardInterrupt):
+        ecosim.run("lab.yaml", out="run", progress=interrupt)
+    define(folder, SOURCE.replace("return 1", "return 2"))
+    with pytest.raises(ValueError, match="rule habit"):
+        ecosim.resume("run")
+    define(folder)
+    assert ecosim.resume("run").steps.equals(ecosim.run("lab.yaml").steps)
 
 
 @pytest.mark.parametrize(
