@@ -93,9 +93,14 @@ class FileTable:
         names, rows = list(self.columns if columns is None else columns), 0
         with _reading(self.path):
             types = {name: _type(self.columns[name]) for name in names}
-            for batch in self._read(types) if self.rows else [pa.schema(types).empty_table()]:
-                rows += len(batch)
-                yield pa.table({name: _typed(batch[name], self.columns[name]) for name in names})
+            batches = self._read(types) if self.rows else [pa.schema(types).empty_table()]
+            tables = (
+                pa.table({name: _typed(batch[name], self.columns[name]) for name in names})
+                for batch in batches
+            )
+            for table in _joined(tables):
+                rows += len(table)
+                yield table
             if rows != self.rows:
                 raise ValueError(f"it has {rows:,} rows, and the run wrote {self.rows:,}.")
 
@@ -123,6 +128,18 @@ class CsvTable(FileTable):
         parse = csv.ParseOptions(newlines_in_values=True)
         with csv.open_csv(self.path, csv.ReadOptions(block_size=4 << 20), parse, convert) as reader:
             yield from reader
+
+
+def _joined(tables: Iterator[pa.Table]) -> Iterator[pa.Table]:
+    """Readers pay for each piece, so small ones are put together."""
+    waiting: list[pa.Table] = []
+    for table in tables:
+        if waiting and sum(map(len, waiting)) + len(table) > BATCH_ROWS // 2:
+            yield pa.concat_tables(waiting)
+            waiting = []
+        waiting.append(table)
+    if waiting:
+        yield pa.concat_tables(waiting)
 
 
 def _type(kind: str | list[str]) -> pa.DataType:

@@ -15,8 +15,9 @@ from .folder import POPULATION, WORK, RunFolder, sync
 from .info import Info
 from .spools import SPOOLS, Mark, Spool
 
-# Small batches wait until they make a row group worth its footer entry.
-WAITING_ROWS = 250_000
+# Small batches wait until they make a row group worth its footer entry. Larger ones would leave more
+# to write once the simulation is over.
+WAITING_ROWS = 65_000
 WAITING_BATCHES = 500
 
 
