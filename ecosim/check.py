@@ -31,7 +31,7 @@ def check(scenario: Scenario) -> list[str]:
     """
     verify(scenario)
     stages = list(_stages(scenario))
-    warnings = [*scenario.idle_keys(), *_unreachable(stages), *_hopeless(stages), *_not_drift(scenario)]
+    warnings = [*scenario.notes(), *_unreachable(stages), *_hopeless(stages), *_not_drift(scenario)]
     return [*_description(scenario), *(f"Warning: {line}" for line in warnings), *_needs(scenario)]
 
 

@@ -44,7 +44,7 @@ def run(
     setup = scenario_of(scenario, set, seed)
     if earlier := earlier_run(scenario):
         _check_repeat(earlier, model, changed=bool(set) or seed is not None)
-    for line in setup.idle_keys():
+    for line in setup.notes():
         logging.getLogger("ecosim").warning(f"Note: {line}")
     if out is None:
         return _run_in_memory(setup, threads, model, progress)

@@ -19,7 +19,6 @@ RENDITIONS = 128  # of one stimulus, under the logistic rule
 DRIVES = 6
 WINDOW = 10_000
 PHASES = 10_000
-COMBINATIONS = 10_000  # of the values of variables that bear on each other
 
 
 def at_most(limit: int, found: int, what: str, place: Place) -> None:

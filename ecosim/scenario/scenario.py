@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import PrivateAttr
 
 from .checks.idle import idle_keys
+from .checks.world import near_spellings
 from .document import Document
 from .faults import Place, ScenarioError
 from .forms.resolving import resolve
@@ -42,12 +43,10 @@ class Scenario(Description):
     def _repr_html_(self) -> str:
         return as_html(self)
 
-    def idle_keys(self) -> list[str]:
-        """A line for each key that is allowed, but has no effect as the scenario stands."""
-        found = idle_keys(self)
-        return [
-            str(self._document.error(place, f"this has no effect without {need}.")) for place, need in found
-        ]
+    def notes(self) -> list[str]:
+        """A line for each thing that is allowed, but probably not what was meant."""
+        idle = [(place, f"this has no effect without {need}.") for place, need in idle_keys(self)]
+        return [str(self._document.error(*note)) for note in (*idle, *near_spellings(self.world))]
 
     @property
     def source(self) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import pytest
 
 import ecosim
-from tests.proof.cases import EVERY_TABLE, LIFE, WATCHER, lab, world
+from tests.proof.cases import BEHAVIOURS, EVERY_TABLE, LIFE, WATCHER, lab, world
 from tests.proof.replay import Replay
 
 RULES = ["chaining", "q_learning", "expected_sarsa", "actor_critic"]
@@ -65,6 +65,26 @@ def test_which_steps_are_copied(place, copy):
 def test_each_rule_with_every_dependence_of_table_2(rule):
     learner = WATCHER | SHRINKING | {"rule": rule, "beta_per_tick": 0.005, "payoff_weight": 0.75}
     assert replay(lab(stimuli="compound", learner=learner, **PREDISPOSED))["steps"] == 2400
+
+
+@pytest.mark.parametrize("behaviours", [7, 16, 35])
+@pytest.mark.parametrize("rule", RULES)
+def test_many_behaviours_which_are_weighed_sixteen_at_a_time(rule, behaviours):
+    """Some states offer three of them, and predispositions single out one in each sixteen."""
+    idle = [f"idle{n}" for n in range(behaviours - len(BEHAVIOURS))]
+    names = {name: {} for name in idle[1:]} | BEHAVIOURS | {idle[0]: {}}
+    special = [{"behaviour": name, "beta": "keen", "bias": -0.25 * n} for n, name in enumerate(idle[::13])]
+    described = PREDISPOSED | {"predispositions": TABLE_2 + special}
+    learner = WATCHER | SHRINKING | {"rule": rule, "beta_per_tick": 0.005}
+    seen = replay(world({"behaviours": names}, "compound", learner=learner, **described))
+    assert seen["steps"] > 500 and seen["copied"] > 200
+
+
+@pytest.mark.parametrize(("stimuli", "rule"), [("compound", "chaining"), ("single", "expected_sarsa")])
+def test_many_behaviours_that_are_all_on_offer(stimuli, rule):
+    changes = {"behaviours": BEHAVIOURS | {f"idle{n}": {} for n in range(15)}}
+    changes["tasks.nut.states.split.next.otherwise"] = "gone"
+    assert replay(lab(changes, stimuli, learner=WATCHER | {"rule": rule}))["copied"] > 200
 
 
 @pytest.mark.parametrize("stimuli", ["single", "compound"])

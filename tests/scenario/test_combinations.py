@@ -94,10 +94,14 @@ def test_a_long_sequence_drawn_anew_has_few_forms_to_check(box, monkeypatch):
     assert made.count("box_40") == 2
 
 
-def test_too_many_that_bear_on_each_other_are_refused_but_open_if_stored(box, refusal):
-    box["variables"] = {name: {"draw": list(range(low, low + 101))} for name, low in (("a", 200), ("b", 1))}
+def test_too_many_that_bear_on_each_other_are_sampled_and_a_stored_run_is_spared(box, refusal):
+    def variables(lowest):
+        return {name: {"draw": list(range(low, low + 101))} for name, low in (("a", lowest), ("b", 1))}
+
     box["groups"]["birds"]["life"] = {"breed_at": "$a", "offspring_energy": "$b"}
-    assert "10,201 combinations of $a, $b, which bear on each other" in refusal(box)
-    assert restore(box, {}).groups["birds"].life.breed_at == 200
+    assert load(box | {"variables": variables(200)}).groups["birds"].life.breed_at == 200
+    box["variables"] = variables(60)  # wrong only where $b is large and $a is small
+    assert "offspring_energy" in refusal(box)
+    assert restore(box, {}).groups["birds"].life.breed_at == 60
     with pytest.raises(ScenarioError, match="say how long"):
         restore(box | {"phases": [{"task": "box"}]}, {})

@@ -133,7 +133,7 @@ def test_cycles_are_checked_as_they_really_meet(valid, refusal):
 
 
 def test_keys_of_another_mode_are_allowed_but_reported(box):
-    assert load(box).idle_keys() == []
+    assert load(box).notes() == []
     box["evolution"] = {"generations": 2, "selection": "tournament", "strength": 2}
-    assert ["`selection: exponential`" in line for line in load(box).idle_keys()] == [True]
-    assert load(box, set={"evolution.selection": "exponential"}).idle_keys() == []
+    assert ["`selection: exponential`" in line for line in load(box).notes()] == [True]
+    assert load(box, set={"evolution.selection": "exponential"}).notes() == []

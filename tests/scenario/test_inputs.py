@@ -189,13 +189,11 @@ def test_last_row_of_a_map_is_y_zero(box, content, other, corner):
 
 
 @pytest.mark.parametrize("other", ["Lake", "lake."])
-def test_a_misspelt_class_does_not_stay_open(box, refusal, other):
+def test_a_class_that_looks_misspelt_is_named(box, other):
     box["world"] = {"map": np.array([["wood", "lake", other, "w", "W"]]), "blocked": ["lake", "w"]}
-    assert f"has both 'lake' and {other!r}" in refusal(box)
-    both = load(box, set={"world.blocked": ["lake", other, "w"]})
-    assert both.world.map.blocked == ["lake", other, "w"]
-    stored = both.source | {"world": both.source["world"] | {"blocked": "lake"}}
-    assert restore(stored, both.files).world.map.blocked == ["lake"]
+    spelling = [note for note in load(box).notes() if "has both" in note]
+    assert [f"has both 'lake' and {other!r}" in note for note in spelling] == [True]
+    assert not any("has both" in note for note in load(box, set={"world.blocked": ["lake", other]}).notes())
 
 
 @pytest.fixture
@@ -244,7 +242,7 @@ def test_undeclared_genes_come_along_also_through_a_second_run(evolved, tmp_path
     birds = restore(bare.source, bare.files).groups["birds"]
     assert birds.origin.table.equals(garden.groups["birds"].origin.table)
     assert birds.genes["grip"].range == garden.groups["birds"].genes["grip"].range
-    assert ["from.grip: this has no effect" in line for line in bare.idle_keys()] == [True]
+    assert ["from.grip: this has no effect" in line for line in bare.notes()] == [True]
     run(bare, out=tmp_path / "second")
     third = load(bare, set={"groups.birds.from": {"run": tmp_path / "second"}}).groups["birds"]
     assert third.genes == birds.genes

@@ -28,7 +28,7 @@ def test_lab_phase_ends_at_its_attempts_or_its_ticks(box, attempts, ticks):
     ],
 )
 def test_idle_key_is_allowed_and_noted(box, changes, need):
-    assert [need in note for note in load(box, set=changes).idle_keys()] == [True]
+    assert [need in note for note in load(box, set=changes).notes()] == [True]
 
 
 def test_run_gives_the_note(box, caplog):
@@ -40,7 +40,7 @@ def test_founders_column_named_like_a_parameter_passes_through_with_a_note(box, 
     (tmp_path / "birds.csv").write_text("name,beta\na,1\nb,2\n")
     scenario = load(box, set={"groups.birds.from": tmp_path / "birds.csv"})
     assert scenario.groups["birds"].origin.table["beta"].tolist() == [1, 2]
-    assert ["from.beta: this has no effect" in line for line in scenario.idle_keys()] == [True]
+    assert ["from.beta: this has no effect" in line for line in scenario.notes()] == [True]
 
 
 def test_world_needs_no_tasks():

@@ -2,19 +2,19 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import product
 from math import prod
+from random import Random
 from typing import Any
 
-from .. import limits
-from ..faults import listed
 from ..phases import Variable
 from ..schema import Description
 from ..variables import options
 from .scopes import bearing_on_each_other
 
 FEW = 32  # up to this many, every combination is tried
+MANY, SAMPLE = 10_000, 500  # of more combinations than the first, the second number are tried
 TURNS = 20_000  # for which cycles are followed
 
 Axis = list[dict[str, Any]]
@@ -39,17 +39,21 @@ def batches(scenario: Description, source: dict[str, Any]) -> Iterator[Axis]:
         places = {
             axis: _distinct(axes[axis], set(names)) for axis in dict.fromkeys(axis_of[n] for n in names)
         }
-        if len(places) > 1:
-            what = f"combinations of {listed(f'${name}' for name in names)}, which bear on each other,"
-            limits.at_most(
-                limits.COMBINATIONS, prod(map(len, places.values())), what, ("variables", names[0])
-            )
-        _pack([dict(zip(places, row, strict=True)) for row in product(*places.values())], found)
+        _pack([dict(zip(places, row, strict=True)) for row in _rows(list(places.values()))], found)
     for _, members in found:
         yield [
             {name: value for axis, n in one.items() for name, value in axes[axis][n].items()}
             for one in members
         ]
+
+
+def _rows(axes: list[list[int]]) -> Iterable[tuple[int, ...]]:
+    """Every combination or, if that would take too long, each value once and a sample of the rest."""
+    if len(axes) < 2 or prod(map(len, axes)) <= MANY:
+        return product(*axes)
+    each_once = [tuple(axis[n % len(axis)] for axis in axes) for n in range(max(map(len, axes)))]
+    choose = Random(0).choice
+    return each_once + [tuple(map(choose, axes)) for _ in range(SAMPLE)]
 
 
 def _distinct(axis: Axis, names: Collection[str]) -> list[int]:

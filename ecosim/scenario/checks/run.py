@@ -17,20 +17,17 @@ from .founders import check_founders
 from .moments import batches
 from .parts import Parts
 from .variables import check_variables
-from .world import check_spellings
 
 
 def check(scenario: Description, document: Document, stored: bool) -> None:
-    """What is `stored` must open, so it is spared the checks that release 0.1.0 did not make."""
+    """A run that is `stored` must open, even if it never met some combination that is a mistake."""
     _check_changes(scenario, document)
     check_variables(scenario, document)
     forms = Forms(scenario, document)
     for name, group in scenario.groups.items():
         check_founders(group, scenario.world, ("groups", name))
-    if not stored:
-        check_spellings(scenario.world)
-    elif len(scenario.variables) > 1:
-        return forms.walk({})  # that release tried fewer combinations
+    if stored and len(scenario.variables) > 1:
+        return forms.walk({})
     for batch in batches(scenario, document.source):
         try:
             forms.walk({name: value for values in batch for name, value in values.items()})
