@@ -146,7 +146,7 @@ class Tasks:
 
 
 class Description:
-    """A group's. Tables are indexed as named, and hold slots."""
+    """A group's."""
 
     group = number()
     start = number()  # its first row
@@ -177,19 +177,19 @@ class Description:
     watch_v = trait()
     watch_w = trait()
     attraction = trait()
-    # Its predispositions
+    # Its predispositions. The tables hold numbers or the marks of genes, for `traits.innate`.
     biased = number()
     surprisable = number()
-    beta_table = array("int32", 3)  # [context, element, behaviour]
-    bias_table = array("int32", 3)
-    surprise_table = array("int32", 3)
-    alpha_v_table = table("int32", 4)  # [context, kind of outcome, element, behaviour]
-    alpha_w_table = table("int32", 3)  # [context, kind of outcome, element]
+    beta_table = array("float32", 3)  # [context, element, behaviour]
+    bias_table = array("float32", 3)
+    surprise_table = array("float32", 3)
+    alpha_v_table = table("float32", 4)  # [context, kind of outcome, element, behaviour]
+    alpha_w_table = table("float32", 3)  # [context, kind of outcome, element]
     outcome_kind = array("int32")  # [state]
-    u_table = array("int32", 3)  # [context, state, j], for the elements that have a `u`
+    u_table = array("float32", 3)  # [context, state, j], for the elements that have a `u`
     u_intensity = array("float32", 2)
-    v_table = table("int32", 2)  # [element, behaviour]
-    w_table = table("int32", 1)
+    v_table = table("float32", 2)  # [element, behaviour]
+    w_table = table("float32", 1)
     # Its life
     start_energy = trait()
     metabolism = trait()

@@ -2,12 +2,10 @@
 
 from typing import Any
 
-import numpy as np
-
 from .chance import HEREDITY, below, bits, mix, normal, uniform
 from .frame import GONE, TOP, Frame
 from .native import inline, outlined
-from .traits import exact_trait
+from .traits import innate
 
 LOW, HIGH, STEP, MUTATION_RATE, NEUTRAL = range(5)  # columns of `gene_table`
 
@@ -61,6 +59,6 @@ def inherit(s: Frame, a: int, mother: int, newest: int) -> None:
 def endow(s: Frame, a: int) -> None:
     """Gives it its innate `v` and `w`."""
     for i in range(s.w.shape[1]):
-        s.w[a, i] = np.float32(exact_trait(s, a, s.w_table[i]))
+        s.w[a, i] = innate(s, a, s.w_table[i])
         for b in range(s.behaviours):
-            s.v[a, i, b] = np.float32(exact_trait(s, a, s.v_table[i, b]))
+            s.v[a, i, b] = innate(s, a, s.v_table[i, b])

@@ -7,11 +7,12 @@ import numpy as np
 from .frame import Frame
 from .native import inline
 from .native.fragments import instead_of
-from .native.spans import SPAN, first_among, members
-from .native.vectors import equal, nonzero, splat
+from .native.spans import SPAN
+from .native.vectors import VECTOR, any_of, at_most, equal, highest, where
 from .softmax import BARRED
 
 F = np.float32
+GENE = F(2.0**64)  # far above any number that a scenario may hold
 ENERGY_BELOW, ENERGY_ABOVE, AGE_BELOW, AGE_ABOVE = range(4)  # columns of `drives`
 
 
@@ -28,19 +29,21 @@ def trait(s: Frame, a: int, slot: int) -> Any:
 
 
 @inline
-def choice_trait(s: Frame, a: int, table: Any, i: int, b: int) -> Any:
-    return trait(s, a, table[s.context[a], i, b])
+def innate(s: Frame, a: int, entry: Any) -> Any:
+    """An entry in a table of predispositions is a number, or for gene `g` the mark `(2 g + 1) * GENE`."""
+    if not s.has_genes:
+        return entry
+    gene = F(s.genes[a, int(entry / (GENE + GENE))])
+    return where(at_most(GENE, entry), gene, entry)
 
 
-@instead_of(choice_trait, SPAN)
-def _choice_traits(s: Frame, a: int, table: Any, i: int, b: Any) -> Any:
-    """Most behaviours share a slot, and each slot is looked up once."""
-    slots, values, left = table[s.context[a], i, b], splat(0), members(b)
-    while left:
-        slot = table[s.context[a], i, first_among(b, left)]
-        values += equal(slots, slot) * trait(s, a, slot)
-        left &= ~nonzero(equal(slots, slot))
-    return values
+@instead_of(innate, VECTOR)
+def _all_innate(s: Frame, a: int, entries: Any) -> Any:
+    """Behaviours that share a gene get it together."""
+    while s.has_genes and any_of(at_most(GENE, entries)):
+        mark = highest(entries)
+        entries = where(equal(entries, mark), innate(s, a, mark), entries)
+    return entries
 
 
 @inline
@@ -119,29 +122,29 @@ def maturity(s: Frame, a: int) -> Any:
 def beta(s: Frame, a: int, i: int, b: int) -> Any:
     if not s.tuned_choice:
         return trait(s, a, s.beta) + maturity(s, a)
-    value = choice_trait(s, a, s.beta_table, i, b) + maturity(s, a)
+    value = innate(s, a, s.beta_table[s.context[a], i, b]) + maturity(s, a)
     if s.surprisable:
-        value -= choice_trait(s, a, s.surprise_table, i, b) * s.last_error[a]  # 2.6
+        value -= innate(s, a, s.surprise_table[s.context[a], i, b]) * s.last_error[a]  # 2.6
     return value
 
 
 @inline
 def bias(s: Frame, a: int, i: int, b: int) -> Any:
-    return choice_trait(s, a, s.bias_table, i, b) if s.tuned_choice and s.biased else F(0)
+    return innate(s, a, s.bias_table[s.context[a], i, b]) if s.tuned_choice and s.biased else F(0)
 
 
 @inline
 def alpha_v(s: Frame, a: int, i: int, b: int, outcome: int) -> Any:
-    return trait(
-        s, a, s.alpha_v_table[s.context[a], s.outcome_kind[outcome], i, b] if s.tuned_rates else s.alpha_v
-    )
+    if not s.tuned_rates:
+        return trait(s, a, s.alpha_v)
+    return innate(s, a, s.alpha_v_table[s.context[a], s.outcome_kind[outcome], i, b])
 
 
 @inline
 def alpha_w(s: Frame, a: int, i: int, outcome: int) -> Any:
-    return trait(
-        s, a, s.alpha_w_table[s.context[a], s.outcome_kind[outcome], i] if s.tuned_rates else s.alpha_w
-    )
+    if not s.tuned_rates:
+        return trait(s, a, s.alpha_w)
+    return innate(s, a, s.alpha_w_table[s.context[a], s.outcome_kind[outcome], i])
 
 
 @inline
@@ -150,5 +153,5 @@ def reinforcement(s: Frame, a: int, b: int, outcome: int) -> Any:
     felt = trait(s, a, s.payoff_weight) * F(s.payoff[outcome]) - F(s.cost[b])
     if s.tuned_rates:
         for j in range(s.u_intensity.shape[1]):
-            felt += trait(s, a, s.u_table[s.context[a], outcome, j]) * s.u_intensity[outcome, j]
+            felt += innate(s, a, s.u_table[s.context[a], outcome, j]) * s.u_intensity[outcome, j]
     return felt

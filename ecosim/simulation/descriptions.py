@@ -55,7 +55,7 @@ class Description:
         self._constants: Numbering[float] = Numbering()
         learner = self.group.learner
         stimuli, shape = stimulus_fields(tables, learner.memory, dense)
-        predispositions = Predispositions(self.group, tables, self.slot)
+        predispositions = Predispositions(self.group, tables)
         traits = self._traits() | dict(self.rule.parameters) | learner.parameters
         self.fields: dict[str, Any] = {
             **stimuli,

@@ -1,17 +1,16 @@
-"""A group's predispositions, as tables of slots."""
+"""A group's predispositions, as tables."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from ecosim.engine.softmax import BARRED
+from ecosim.engine.traits import GENE
 from ecosim.scenario.groups import MAY_DEPEND_ON, Group, Predisposition
 
 from .tasks import TaskTables
 from .vocabulary import Numbering
-
-Slot = Callable[[float | str], int]
 
 TABLED = [name for name in MAY_DEPEND_ON if name not in ("u", "repertoire")]  # those two belong to states
 CHOOSING = ("beta", "bias", "surprise")
@@ -25,8 +24,8 @@ def _stretched(table: np.ndarray, shape: Sequence[int]) -> np.ndarray:
 
 
 class Predispositions:
-    def __init__(self, group: Group, tables: TaskTables, slot: Slot) -> None:
-        self.group, self.tables, self.slot = group, tables, slot
+    def __init__(self, group: Group, tables: TaskTables) -> None:
+        self.group, self.tables = group, tables
         names = tables.vocabulary
         self.shows: list[Mapping[str, float]] = [
             tables.states[situation].shows if situation in tables.states else {}
@@ -48,6 +47,11 @@ class Predispositions:
             "behaviour": [{behaviour} for behaviour in names.behaviours],
         }
 
+    def entry(self, value: float | str) -> float:
+        return (
+            (2 * self.tables.vocabulary.genes[value] + 1) * float(GENE) if isinstance(value, str) else value
+        )
+
     def rules(self, *parameters: str) -> list[Predisposition]:
         rules = self.group.predispositions
         return [rule for rule in rules if any(getattr(rule, name) is not None for name in parameters)]
@@ -62,12 +66,14 @@ class Predispositions:
         shape = [len(self.holds[axis]) for axis in axes]
         stored = {axis for rule in rules for axis in axes if getattr(rule, axis) is not None}
         stored |= {"behaviour"} if parameter in CHOOSING else set()  # which spans read side by side
-        slots = np.empty([n if axis in stored else 1 for n, axis in zip(shape, axes, strict=True)], np.int32)
-        slots.fill(self.slot(getattr(self.group.learner, parameter, 0)))
+        entries = np.empty(
+            [n if axis in stored else 1 for n, axis in zip(shape, axes, strict=True)], np.float32
+        )
+        entries.fill(self.entry(getattr(self.group.learner, parameter, 0)))
         for rule in rules:
             where = [self.matches(rule, axis) if axis in stored else [0] for axis in axes]
-            slots[np.ix_(*where)] = self.slot(getattr(rule, parameter))
-        return _stretched(slots, shape)
+            entries[np.ix_(*where)] = self.entry(getattr(rule, parameter))
+        return _stretched(entries, shape)
 
     def reinforcers(self) -> dict[str, np.ndarray]:
         """`u` belongs to the elements of any state, ends included, and so is listed by state."""
@@ -75,15 +81,15 @@ class Predispositions:
         named = list(dict.fromkeys(rule.stimulus or rule.outcome for rule in rules))
         present = [[e for e in shows if e in named or None in named] for shows in self.shows] if rules else []
         shape = (len(self.shows), max(map(len, present), default=0))
-        slots = np.full((len(self.holds["drive"]), *shape), self.slot(0), np.int32)
+        entries = np.zeros((len(self.holds["drive"]), *shape), np.float32)
         intensity = np.zeros(shape, np.float32)
         for n, elements in enumerate(present):
             for j, element in enumerate(elements):
                 intensity[n, j] = self.shows[n][element]
                 for rule in rules:
                     if (rule.stimulus or rule.outcome) in (element, None) and rule.u is not None:
-                        slots[self.matches(rule, "drive"), n, j] = self.slot(rule.u)
-        return {"u_table": slots, "u_intensity": intensity}
+                        entries[self.matches(rule, "drive"), n, j] = self.entry(rule.u)
+        return {"u_table": entries, "u_intensity": intensity}
 
     def repertoires(self) -> dict[str, Any]:
         offered, contexts, rules = self.tables.offered, len(self.holds["drive"]), self.rules("repertoire")

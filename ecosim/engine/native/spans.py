@@ -11,10 +11,10 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typeconv import Conversion
-from numba.extending import intrinsic, lower_builtin, lower_cast, models, register_model, type_callable
+from numba.extending import lower_builtin, lower_cast, models, register_model, type_callable
 
 from .frames import WORD, ArrayType, get_one, keep_apart, locate, stride
-from .vectors import FLOATS, NUMBERS, VECTOR, WIDTH, VectorType, as_word, counting, llvm, spread
+from .vectors import FLOATS, NUMBERS, VECTOR, WIDTH, VectorType, counting, llvm, spread
 
 
 class SpanType(types.Type):
@@ -41,26 +41,6 @@ def _within(builder: Any, span: Any) -> Any:
     return builder.icmp_signed(
         "<", counting(builder, first), spread(builder, builder.trunc(stop, NUMBERS.element))
     )
-
-
-@intrinsic
-def members(typing: Any, span: Any) -> Any:
-    """A bit for each of its indices."""
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return as_word(builder, _within(builder, args[0]))
-
-    return types.int64(SPAN), build
-
-
-@intrinsic
-def first_among(typing: Any, span: Any, bits: Any) -> Any:
-    """The index that the lowest of those bits stands for."""
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.add(builder.extract_value(args[0], 0), builder.cttz(args[1], cgutils.true_bit))
-
-    return types.int64(SPAN, types.int64), build
 
 
 def _is_spanned(array: Any, index: Any) -> bool:

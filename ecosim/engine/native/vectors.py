@@ -126,16 +126,28 @@ highest = _reduction("fmax", fastmath=("nnan",))
 
 
 @intrinsic
-def nonzero(typing: Any, vector: Any) -> Any:
-    """A bit for each number that is not 0."""
+def any_of(typing: Any, flags: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.icmp_unsigned(
+            "!=", _as_word(builder, builder.fcmp_ordered("!=", args[0], FLOATS(None))), WORD(0)
+        )
+
+    return types.boolean(VECTOR), build
+
+
+@intrinsic
+def where(typing: Any, flags: Any, value: Any, other: Any) -> Any:
+    """Never a branch."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return as_word(builder, builder.fcmp_ordered("!=", args[0], FLOATS(None)))
+        chosen = builder.select(builder.fcmp_ordered("!=", args[0], args[0].type(None)), args[1], args[2])
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
 
-    return types.int64(VECTOR), build
+    return flags(flags, flags, flags), build
 
 
-def as_word(builder: Any, mask: Any) -> Any:
+def _as_word(builder: Any, mask: Any) -> Any:
     return builder.zext(builder.bitcast(mask, ir.IntType(WIDTH)), WORD)
 
 
@@ -181,7 +193,7 @@ def _list_sixteen(typing: Any, flags: Any, first: Any, bits: Any, listed: Any, c
         keep_apart(
             builder, builder.store(packed, builder.bitcast(target, NUMBERS.as_pointer()), align=4), listed
         )
-        return builder.ctpop(as_word(builder, kept))
+        return builder.ctpop(_as_word(builder, kept))
 
     return types.int64(flags, types.int64, types.int64, listed, types.int64), build
 
