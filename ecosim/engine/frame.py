@@ -308,6 +308,7 @@ class Thread:
     node_standing = array("float32")  # -inf unless it steps in this tick
     now = array("int64")
     sight = array("int64", 2, PITCH)  # [line, lane]: what is on view in three cells, 16 bits for each
+    there = array("float32", 2)  # [option, lane]: the same, cell by cell
     z = array("float32", 2)  # [option, lane]: preferences, then weights. A known pitch invites slow scatters.
     ties = array("int64")  # edges of the network, each times LANES plus a lane
 
@@ -323,6 +324,9 @@ class Scratch:
     noted = array("int32")  # something about each of `listed`
     copied = array("uint8")
     total = array("float32")
+    item = array("float32")  # a kind of item in sight
+    lure = array("float32")  # beta * W for it
+    tempted = array("uint8")
     pull = array("float32")
     luck = array("float32")
     picked = array("float32")

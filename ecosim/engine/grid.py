@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .frame import FIRST_STATE, HANDLED, Frame
+from .frame import HANDLED, Frame
 from .native import inline, load_word, prefetch
 
 NINE = 9  # a cell and those around it, line by line; 4 is the cell itself
@@ -64,20 +64,6 @@ def look_around(s: Frame, a: int) -> Any:
 @inline
 def seen(s: Frame, option: int, lane: int) -> Any:
     return (s.sight[option // 3, lane] >> 16 * (option % 3)) & 0xFFFF
-
-
-@inline
-def an_item(s: Frame, lane: int) -> Any:
-    """One of those in sight. There must be one."""
-    item = 0
-    for option in range(NINE):
-        item = max(item, seen(s, option, lane))
-    return item
-
-
-@inline
-def any_item(lines: Any) -> Any:
-    return (lines[0] | lines[1] | lines[2]) & (EACH * (0x10000 - FIRST_STATE)) != 0
 
 
 @inline

@@ -5,11 +5,10 @@ from typing import Any
 import numpy as np
 
 from .chance import die, low
-from .frame import CLAIMED, FIRST_STATE, GONE, HANDLED, WALL, Frame
+from .frame import CLAIMED, FIRST_STATE, GONE, HANDLED, LANES, WALL, Frame
 from .grid import (
     NINE,
     ROW_BITS,
-    any_item,
     around,
     cell,
     cell_of,
@@ -19,8 +18,9 @@ from .grid import (
     offsets,
     seen,
 )
-from .native import inline, prefetch
-from .rules.passes import CELLS, ask
+from .native import inline, list_flagged, prefetch
+from .native.vectors import WIDTH, at_most, equal, load, maximum, splat, store, where
+from .rules.passes import PROSPECTS, ask
 from .sharing import raise_to
 from .softmax import BARRED, luck, pick
 from .traits import exact_trait, trait
@@ -44,22 +44,42 @@ def take_bearing(s: Frame, a: int) -> None:
 
 
 @inline
+def _add_lures(s: Frame, free: int) -> Any:
+    """Adds each lane's `lure` to the cells with its `item`, and moves on to the next kind that it sees.
+
+    Lists the lanes that have one, and returns their number.
+    """
+    for k in range(0, free, WIDTH):
+        item, lure, following = load(s.item, k), load(s.lure, k), splat(0)
+        for option in range(NINE):
+            there, preference = load(s.there, (option, k)), load(s.z, (option, k))
+            store(s.z, (option, k), where(equal(there, item), preference + lure, preference))
+            following = maximum(following, where(at_most(item, there), splat(0), there))
+        store(s.item, k, where(at_most(FIRST_STATE, following), following, splat(-1)))
+    for k in range(LANES):
+        s.tempted[k] = (s.item[k] > 0) & (k < free)
+    return list_flagged(s.tempted, 0, free, 1, s.listed)
+
+
+@inline
 def choose_cells(s: Frame, free: int) -> None:
     """P ~ exp(beta * W(item on view) + attraction * [someone is handling it])."""
-    tempted = 0
     fetch_surroundings(s, free)
     for k in range(free):
         a = s.free[k]
-        lines = look_around(s, a)
-        s.sight[0, k], s.sight[1, k], s.sight[2, k] = lines
+        s.sight[0, k], s.sight[1, k], s.sight[2, k] = look_around(s, a)
         s.pull[k], s.luck[k] = trait(s, a, s.attraction), luck(die(s, a))
-        s.listed[tempted] = k
-        tempted += any_item(lines)
     for option in range(NINE):
         for k in range((free + 15) & -16):  # whole vectors
-            there = seen(s, option, k)
+            s.there[option, k] = there = seen(s, option, k)
             s.z[option, k] = BARRED if there == WALL else s.pull[k] * F(there == HANDLED)
-    ask(s, CELLS, tempted)
+    for k in range(LANES):
+        s.item[k] = 2**16
+    while True:
+        tempted = _add_lures(s, free)
+        if not tempted:
+            break
+        ask(s, PROSPECTS, tempted)
     for k in range(free if s.follows else 0):
         _follow(s, s.free[k], k)
     pick(s, NINE, free)

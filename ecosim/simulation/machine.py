@@ -35,7 +35,14 @@ class Machine:
         self.frames.put(run_block=run_block.load().address)
         for thread in range(threads):
             lanes = {name: _scratch(name) for name in vars(Scratch).keys() & FIELDS}
-            self.frames.put(None, thread, now=np.zeros(16, np.int64), sight=_scratch("sight", 3), **lanes)
+            self.frames.put(
+                None,
+                thread,
+                now=np.zeros(16, np.int64),
+                sight=_scratch("sight", 3),
+                there=_scratch("there", NINE),
+                **lanes,
+            )
 
     def allow(self, behaviours: int, edges: int) -> None:
         """Makes the scratch large enough for that many behaviours, and a network of that many edges."""

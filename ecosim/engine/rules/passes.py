@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..frame import FIRST_STATE, Frame, open_frame
-from ..grid import NINE, an_item, seen
+from ..frame import Frame, open_frame
 from ..native import call, clear_row, few, inline, prefetch
 from ..native.loops import spans_or_range
 from ..softmax import BARRED
@@ -20,7 +19,7 @@ from .rule import value_error as error
 
 F = np.float32
 LINE = 16  # weights in a line of the cache
-CHOICES, DEMONSTRATIONS, CELLS, ERRORS, LEARN, WATCH, CLEAR, START = range(8)
+CHOICES, DEMONSTRATIONS, PROSPECTS, ERRORS, LEARN, WATCH, CLEAR, START = range(8)
 ALL, BETTER, SUCCESSES = range(3)  # which steps teach
 
 
@@ -44,11 +43,12 @@ def dispatch(address: int, what: int, n: int, unused: int) -> int:
             _fetch(s, s.listed[k], s.state[s.demonstrator[k]])
         for k in range(n):
             _weigh(s, s.listed[k], s.state[s.demonstrator[k]], k)
-    elif what == CELLS:
-        for k in range(0 if s.cheap_worth else n):
-            _fetch(s, s.free[s.listed[k]], an_item(s, s.listed[k]))
+    elif what == PROSPECTS:
         for k in range(n):
-            _weigh_cells(s, s.free[s.listed[k]], s.listed[k])
+            _fetch_worth(s, s.free[s.listed[k]], int(s.item[s.listed[k]]))
+        for k in range(n):
+            a, lane = s.free[s.listed[k]], s.listed[k]
+            s.lure[lane] = (trait(s, a, s.beta) + maturity(s, a)) * _prospect(s, a, int(s.item[lane]))
     elif what == LEARN:
         for k in range(n):
             _learn(s, s.busy[k])
@@ -67,9 +67,16 @@ def dispatch(address: int, what: int, n: int, unused: int) -> int:
 
 def _fetch(s: Frame, a: int, state: int) -> None:
     """Asking for a whole block's weights first lets their trips from memory overlap."""
+    if s.has_genes:
+        prefetch(s.genes, (a, 0))
     for j in range(s.width):
         for b in range(0, s.behaviours + LINE - 1, LINE):
             prefetch(s.v, (a, s.element[state, j], min(b, s.behaviours - 1)))
+
+
+def _fetch_worth(s: Frame, a: int, state: int) -> None:
+    if not s.cheap_worth:
+        _fetch(s, a, state)
 
 
 def _weigh_options(s: Frame, a: int, state: int, lane: int) -> None:
@@ -87,17 +94,6 @@ def _prospect(s: Frame, a: int, state: int) -> Any:
     if s.cheap_worth:
         return worth(s, a, state) * s.continues[state]
     return F(worth(s, a, state)) if s.continues[state] else F(0)
-
-
-def _weigh_cells(s: Frame, a: int, lane: int) -> None:
-    own_beta = trait(s, a, s.beta) + maturity(s, a)
-    known = an_item(s, lane)  # mostly the only kind in sight
-    prospect = _prospect(s, a, known)
-    for way in range(NINE):
-        item = seen(s, way, lane)
-        if (s.cheap_worth and s.width == 1) or (item >= FIRST_STATE and item != known):
-            known, prospect = item, _prospect(s, a, item)
-        s.z[way, lane] += own_beta * prospect * F(item == known)
 
 
 def _perceive(s: Frame, a: int, actor: int) -> Step:
@@ -122,4 +118,4 @@ def _watch(s: Frame, a: int, lane: int) -> None:
         watch(s, step, lane)
 
 
-PARTS = (_fetch, _weigh_options, _weigh, _prospect, _weigh_cells, _perceive, _learn, _watch)
+PARTS = (_fetch, _fetch_worth, _weigh_options, _weigh, _prospect, _perceive, _learn, _watch)
