@@ -326,7 +326,7 @@ class Scratch:
     total = array("float32")
     item = array("float32")  # a kind of item in sight
     lure = array("float32")  # beta * W for it
-    tempted = array("uint8")
+    flags = array("uint8")  # for `list_flagged`
     pull = array("float32")
     luck = array("float32")
     picked = array("float32")

@@ -2,13 +2,10 @@
 
 from typing import Any
 
-import numpy as np
-
-from .frame import HANDLED, Frame
-from .native import inline, load_word, prefetch
+from .frame import Frame
+from .native import inline, load_word, outlined, prefetch
 
 NINE = 9  # a cell and those around it, line by line; 4 is the cell itself
-EACH = 0x0001_0001_0001  # times a cell's value: three such cells in a word
 CACHED_CELLS = 2**17  # a map of up to this many stays in the cache
 ROW_BITS = 31  # the low bits of a bid, which hold the bidder's row
 
@@ -39,16 +36,7 @@ def _line_at_edge(s: Frame, a: int, line: int) -> Any:
 
 
 @inline
-def fetch_surroundings(s: Frame, free: int) -> None:
-    """A loop that lists animals waits for each trip to memory in turn. Asking first overlaps them."""
-    if s.on_view.shape[0] > CACHED_CELLS:
-        for k in range(free):
-            for line in range(3):
-                prefetch(s.on_view, cell(s, s.x[s.free[k]], s.lines[s.y[s.free[k]] + line]))
-
-
-@inline
-def look_around(s: Frame, a: int) -> Any:
+def _surroundings(s: Frame, a: int) -> Any:
     """What is on view in the nine cells, as a word for each line. Bits above the 48th mean nothing."""
     x, y, pitch = s.x[a], s.y[a], s.world_width + 1
     if (x > 0) & (y > 0) & (x < s.world_width - 1) & (y < s.world_height - 1):
@@ -61,21 +49,19 @@ def look_around(s: Frame, a: int) -> Any:
     return _line_at_edge(s, a, 0), _line_at_edge(s, a, 1), _line_at_edge(s, a, 2)
 
 
+@outlined
+def look_around(s: Frame, free: int) -> None:
+    """Fills `sight` for each free animal, for `seen` to read."""
+    for k in range(free if s.on_view.shape[0] > CACHED_CELLS else 0):  # so that trips to memory overlap
+        for line in range(3):
+            prefetch(s.on_view, cell(s, s.x[s.free[k]], s.lines[s.y[s.free[k]] + line]))
+    for k in range(free):
+        s.sight[0, k], s.sight[1, k], s.sight[2, k] = _surroundings(s, s.free[k])
+
+
 @inline
 def seen(s: Frame, option: int, lane: int) -> Any:
     return (s.sight[option // 3, lane] >> 16 * (option % 3)) & 0xFFFF
-
-
-@inline
-def _borrows(line: int) -> Any:
-    """Only a cell of 0 gains its top bit by losing 1."""
-    other = line ^ (EACH * HANDLED)
-    return np.int64(np.uint64(other) - np.uint64(EACH)) & ~other
-
-
-@inline
-def any_handled(lines: Any) -> Any:
-    return (_borrows(lines[0]) | _borrows(lines[1]) | _borrows(lines[2])) & (EACH << 15) != 0
 
 
 @inline

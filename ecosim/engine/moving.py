@@ -12,7 +12,6 @@ from .grid import (
     around,
     cell,
     cell_of,
-    fetch_surroundings,
     handler_of,
     look_around,
     offsets,
@@ -57,17 +56,16 @@ def _add_lures(s: Frame, free: int) -> Any:
             following = maximum(following, where(at_most(item, there), splat(0), there))
         store(s.item, k, where(at_most(FIRST_STATE, following), following, splat(-1)))
     for k in range(LANES):
-        s.tempted[k] = (s.item[k] > 0) & (k < free)
-    return list_flagged(s.tempted, 0, free, 1, s.listed)
+        s.flags[k] = (s.item[k] > 0) & (k < free)
+    return list_flagged(s.flags, 0, free, 1, s.listed)
 
 
 @inline
 def choose_cells(s: Frame, free: int) -> None:
     """P ~ exp(beta * W(item on view) + attraction * [someone is handling it])."""
-    fetch_surroundings(s, free)
+    look_around(s, free)
     for k in range(free):
         a = s.free[k]
-        s.sight[0, k], s.sight[1, k], s.sight[2, k] = look_around(s, a)
         s.pull[k], s.luck[k] = trait(s, a, s.attraction), luck(die(s, a))
     for option in range(NINE):
         for k in range((free + 15) & -16):  # whole vectors

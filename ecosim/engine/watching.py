@@ -9,11 +9,9 @@ from .frame import FREE, GONE, HANDLED, LANES, OBSERVING, OCCUPIED, STEPPING, Fr
 from .grid import (
     NINE,
     ROW_BITS,
-    any_handled,
     around,
     cell,
     distance,
-    fetch_surroundings,
     handler_of,
     look_around,
     seen,
@@ -70,19 +68,14 @@ def _site_among(s: Frame, a: int, cells: int, n: int) -> Any:
 
 @inline
 def _list_near_handlers(s: Frame, free: int) -> Any:
-    """Lists those that see an item being handled, each with the set of such cells in `sight[0]`."""
-    near = 0
-    fetch_surroundings(s, free)
-    for k in range(free):
-        s.listed[near], lines = s.free[k], look_around(s, s.free[k])
-        s.sight[0, near], s.sight[1, near], s.sight[2, near] = lines
-        near += any_handled(lines)
-    for k in range((near + 7) & -8):  # whole vectors
+    """Lists the lanes that see an item being handled, each with the set of such cells in `sight[0]`."""
+    look_around(s, free)
+    for k in range((free + 15) & -16):  # whole vectors
         cells = 0
         for option in range(NINE):
             cells |= (seen(s, option, k) == HANDLED) << option
-        s.sight[0, k] = cells
-    return near
+        s.sight[0, k], s.flags[k] = cells, (cells != 0) & (k < free)
+    return list_flagged(s.flags, 0, free, 1, s.listed)
 
 
 @inline
@@ -91,11 +84,11 @@ def _find_neighbours(s: Frame, free: int) -> Any:
     near, found = _list_near_handlers(s, free), 0
     # Three trips to memory lead from a cell to its handler. In short loops, those of many animals overlap.
     for k in range(near):
-        s.noted[k] = _site_among(s, s.listed[k], s.sight[0, k], 0)
+        s.noted[k] = _site_among(s, s.free[s.listed[k]], s.sight[0, s.listed[k]], 0)
     for k in range(near):
         prefetch(s.standing, handler_of(s, s.noted[k]))
     for k in range(near):
-        a, cells, allowed = s.listed[k], s.sight[0, k], 0
+        a, cells, allowed = s.free[s.listed[k]], s.sight[0, s.listed[k]], 0
         for n in few(MEMBERS[cells, NINE]):
             other = handler_of(s, _site_among(s, a, cells, n))
             s.noted[allowed] = other
