@@ -55,10 +55,12 @@ def run_block(address: int, first: int, last: int, stages: int) -> Any:
     if stages & CHOOSE:
         for a in range(first, last if s.drives.shape[0] else first):
             feel_drives(s, a)
-        if busy:
-            choose_behaviours(s, busy)
+        if s.in_world or s.behaviours >= passes.LINE:  # their weights arrive while the free choose
+            passes.ask(s, passes.FETCH, busy)
         if free:
             choose_cells(s, free)
+        if busy:
+            choose_behaviours(s, busy)
     if stages & ACT:
         if s.lasting:
             for a in range(first, last):

@@ -19,7 +19,7 @@ from .rule import value_error as error
 
 F = np.float32
 LINE = 16  # weights in a line of the cache
-CHOICES, DEMONSTRATIONS, PROSPECTS, ERRORS, LEARN, WATCH, CLEAR, START = range(8)
+FETCH, CHOICES, DEMONSTRATIONS, PROSPECTS, ERRORS, LEARN, WATCH, CLEAR, START = range(9)
 ALL, BETTER, SUCCESSES = range(3)  # which steps teach
 
 
@@ -31,9 +31,10 @@ def ask(s: Frame, what: int, n: int) -> None:
 
 def dispatch(address: int, what: int, n: int, unused: int) -> int:
     s = open_frame(address)
-    if what == CHOICES:
-        for k in range(n if s.in_world or s.behaviours >= LINE else 0):
+    if what == FETCH:
+        for k in range(n):
             _fetch(s, s.busy[k], s.state[s.busy[k]])
+    elif what == CHOICES:
         for k in range(n if s.restricted else 0):
             _weigh_options(s, s.busy[k], s.state[s.busy[k]], k)
         for k in range(0 if s.restricted else n):
