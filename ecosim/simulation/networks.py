@@ -1,11 +1,12 @@
 """Social networks as arrays. Nodes are the founders, in order, and under `evolution` their successors."""
 
-from operator import itemgetter
-
 import numpy as np
+import pyarrow as pa
 
 from ecosim.scenario import Scenario
 from ecosim.scenario.groups import Network
+
+EDGE = pa.struct({"from": pa.string(), "to": pa.string(), "weight": pa.float64()})
 
 
 def first_nodes(scenario: Scenario) -> list[int]:
@@ -23,13 +24,14 @@ def _nodes_by_name(scenario: Scenario) -> dict[str, int]:
 
 def edges_of(scenario: Scenario, network: Network | None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The observer's node, the demonstrator's and the weight, in the order of the observers."""
-    edges = network.edges if network else []
-    named = _nodes_by_name(scenario) if edges else {}
-    starts, ends, weights = (list(map(itemgetter(n), edges)) for n in range(3))
-    node = {name: named[name] if name in named else int(name) for name in {*starts, *ends}}
-    shown, seeing = (np.fromiter(map(node.__getitem__, names), np.int32) for names in (starts, ends))
-    strength = np.array(weights, np.float64)
-    if network and not network.directed:
+    if network is None:
+        return np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0)
+    starts, ends, weights = pa.array(network.edges, EDGE).flatten()
+    names, named = pa.concat_arrays([starts, ends]).dictionary_encode(), _nodes_by_name(scenario)
+    nodes = [named[name] if name in named else int(name) for name in names.dictionary.to_pylist()]
+    shown, seeing = np.array(nodes, np.int32)[names.indices].reshape(2, -1)
+    strength = weights.to_numpy()
+    if not network.directed:
         shown, seeing, strength = np.r_[shown, seeing], np.r_[seeing, shown], np.r_[strength, strength]
     order = np.argsort(seeing.astype(np.int64) << 32 | shown, kind="stable")
     order = order[(shown != seeing)[order]]
