@@ -160,9 +160,9 @@ class Description:
     stimulus_size = array("int32")
     restricted = number()
     available = array("uint8", 3)  # [context, state, behaviour]
-    options = number()  # the most behaviours that are ever available at once
-    menu = array("int32", 3)  # [context, state, j]: those available, and then the last one over again
-    ceiling = array("float32", 3)  # of the preference for each: BARRED for a repeat
+    menu_width = number()  # the most behaviours that are ever available at once
+    menu_table = array("int32", 3)  # [context, state, j]: those available, and then the last one over again
+    menu_ceiling = array("float32", 3)  # of the preference for each: BARRED for a repeat
     drives = array("int32", 2)  # [drive, condition]
     # Its learner
     alpha_v = trait()
@@ -308,9 +308,9 @@ class Thread:
     node_standing = array("float32")  # -inf unless it steps in this tick
     now = array("int64")
     sight = array("int64", 2, PITCH)  # [line, lane]: what is on view in three cells, 16 bits for each
-    there = array("float32", 2)  # [option, lane]: the same, cell by cell
+    cells_seen = array("float32", 2)  # [option, lane]: the same, cell by cell
     z = array("float32", 2)  # [option, lane]: preferences, then weights. A known pitch invites slow scatters.
-    ties = array("int64")  # edges of the network, each times LANES plus a lane
+    tie_list = array("int64")  # edges of the network, each times LANES plus a lane
 
 
 class Scratch:
@@ -324,9 +324,9 @@ class Scratch:
     noted = array("int32")  # something about each of `listed`
     copied = array("uint8")
     total = array("float32")
-    item = array("float32")  # a kind of item in sight
-    lure = array("float32")  # beta * W for it
-    flags = array("uint8")  # for `list_flagged`
+    lure_item = array("float32")  # a kind of item in sight
+    lure_value = array("float32")  # beta * W for it
+    lane_flags = array("uint8")  # for `list_flagged`
     pull = array("float32")
     luck = array("float32")
     picked = array("float32")

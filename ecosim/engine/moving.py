@@ -6,17 +6,7 @@ import numpy as np
 
 from .chance import die, low
 from .frame import CLAIMED, FIRST_STATE, GONE, HANDLED, LANES, WALL, Frame
-from .grid import (
-    NINE,
-    ROW_BITS,
-    around,
-    cell,
-    cell_of,
-    handler_of,
-    look_around,
-    offsets,
-    seen,
-)
+from .grid import NINE, ROW_BITS, around, cell, cell_of, handler_of, look_around, offsets, seen
 from .native import inline, list_flagged, prefetch
 from .native.vectors import WIDTH, at_most, equal, load, maximum, splat, store, where
 from .rules.passes import PROSPECTS, ask
@@ -44,20 +34,20 @@ def take_bearing(s: Frame, a: int) -> None:
 
 @inline
 def _add_lures(s: Frame, free: int) -> Any:
-    """Adds each lane's `lure` to the cells with its `item`, and moves on to the next kind that it sees.
+    """Adds a lane's `lure_value` to the cells with its `lure_item`, and goes on to the next kind in sight.
 
     Lists the lanes that have one, and returns their number.
     """
     for k in range(0, free, WIDTH):
-        item, lure, following = load(s.item, k), load(s.lure, k), splat(0)
+        item, lure, following = load(s.lure_item, k), load(s.lure_value, k), splat(0)
         for option in range(NINE):
-            there, preference = load(s.there, (option, k)), load(s.z, (option, k))
+            there, preference = load(s.cells_seen, (option, k)), load(s.z, (option, k))
             store(s.z, (option, k), where(equal(there, item), preference + lure, preference))
             following = maximum(following, where(at_most(item, there), splat(0), there))
-        store(s.item, k, where(at_most(FIRST_STATE, following), following, splat(-1)))
+        store(s.lure_item, k, where(at_most(FIRST_STATE, following), following, splat(-1)))
     for k in range(LANES):
-        s.flags[k] = (s.item[k] > 0) & (k < free)
-    return list_flagged(s.flags, 0, free, 1, s.listed)
+        s.lane_flags[k] = (s.lure_item[k] > 0) & (k < free)
+    return list_flagged(s.lane_flags, 0, free, 1, s.listed)
 
 
 @inline
@@ -69,15 +59,14 @@ def choose_cells(s: Frame, free: int) -> None:
         s.pull[k], s.luck[k] = trait(s, a, s.attraction), luck(die(s, a))
     for option in range(NINE):
         for k in range((free + 15) & -16):  # whole vectors
-            s.there[option, k] = there = seen(s, option, k)
+            s.cells_seen[option, k] = there = seen(s, option, k)
             s.z[option, k] = BARRED if there == WALL else s.pull[k] * F(there == HANDLED)
     for k in range(LANES):
-        s.item[k] = 2**16
-    while True:
-        tempted = _add_lures(s, free)
-        if not tempted:
-            break
+        s.lure_item[k] = 2**16  # kinds are taken from the highest state down
+    tempted = _add_lures(s, free)
+    while tempted:
         ask(s, PROSPECTS, tempted)
+        tempted = _add_lures(s, free)
     for k in range(free if s.follows else 0):
         _follow(s, s.free[k], k)
     pick(s, NINE, free)

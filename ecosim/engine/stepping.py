@@ -6,12 +6,12 @@ from .chance import ENTERING, die, draw, high, low, roll
 from .criteria import SUCCESSES, judge, note_skills
 from .frame import ACTIVE, FREE, GONE, INTERVAL, LAST_ACTIVE, OCCUPIED, PAUSED, STEPPING, TICK, WAITING, Frame
 from .native import inline, list_flagged, outlined, prefetch
+from .options import option
 from .recording import ATTEMPTS, close_own_interval, log_attempt, log_step
 from .resources import release
 from .rules.passes import CHOICES, ask
 from .sharing import add, raise_to
 from .softmax import luck, pick
-from .traits import option
 
 
 @inline
@@ -25,7 +25,7 @@ def choose_behaviours(s: Frame, busy: int) -> None:
     ask(s, CHOICES, busy)
     for k in range(busy):
         s.luck[k] = luck(die(s, s.busy[k]))
-    pick(s, s.options, busy)
+    pick(s, s.menu_width, busy)
     for k in range(busy):
         a = s.busy[k]
         s.behaviour[a] = option(s, a, s.state[a], int(s.picked[k]))

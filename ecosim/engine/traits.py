@@ -5,11 +5,8 @@ from typing import Any
 import numpy as np
 
 from .frame import Frame
-from .native import inline
-from .native.fragments import instead_of
-from .native.spans import SPAN
+from .native import inline, instead_of
 from .native.vectors import VECTOR, any_of, at_most, equal, highest, where
-from .softmax import BARRED
 
 F = np.float32
 GENE = F(2.0**64)  # far above any number that a scenario may hold
@@ -31,7 +28,7 @@ def trait(s: Frame, a: int, slot: int) -> Any:
 @inline
 def innate(s: Frame, a: int, entry: Any) -> Any:
     """An entry in a table of predispositions is a number, or for gene `g` the mark `(2 g + 1) * GENE`."""
-    if not s.has_genes:
+    if not (s.has_genes and s.genes.shape[1]):
         return entry
     gene = F(s.genes[a, int(entry / (GENE + GENE))])
     return where(at_most(GENE, entry), gene, entry)
@@ -40,10 +37,12 @@ def innate(s: Frame, a: int, entry: Any) -> Any:
 @instead_of(innate, VECTOR)
 def _all_innate(s: Frame, a: int, entries: Any) -> Any:
     """Behaviours that share a gene get it together."""
+    values = entries
     while s.has_genes and any_of(at_most(GENE, entries)):
         mark = highest(entries)
-        entries = where(equal(entries, mark), innate(s, a, mark), entries)
-    return entries
+        values = where(equal(entries, mark), innate(s, a, mark), values)
+        entries = where(equal(entries, mark), F(0), entries)
+    return values
 
 
 @inline
@@ -57,45 +56,6 @@ def element(s: Frame, state: int, j: int) -> Any:
     """The state's `j`th element and its intensity: `i` and `x_i`."""
     i = s.element[state, 0] + j if s.dense else s.element[state, j]
     return i, F(1) if s.unit else s.intensity[state, j]
-
-
-@inline
-def available(s: Frame, a: int, state: int, b: int) -> Any:
-    return not s.restricted or s.available[s.context[a], state, b] != 0
-
-
-@inline
-def unavailable(s: Frame, a: int, state: int, b: int) -> Any:
-    """1 or 0."""
-    return equal(s.available[s.context[a], state, b], 0) if s.restricted else F(0)
-
-
-@inline
-def option_count(s: Frame) -> Any:
-    """Spans run over all behaviours, and not only those on the menu."""
-    return s.behaviours if s.spanned else s.options
-
-
-@inline
-def option(s: Frame, a: int, state: int, j: int) -> Any:
-    """The `j`th behaviour among those that it can choose, of which there are at most `s.options`."""
-    return s.menu[s.context[a], state, j] if s.restricted else j
-
-
-@inline
-def unless_repeated(s: Frame, a: int, state: int, j: int, preference: Any) -> Any:
-    """Where a state has fewer than `s.options`, its last option is repeated, and the repeats are barred."""
-    return min(preference, s.ceiling[s.context[a], state, j]) if s.restricted else preference
-
-
-@instead_of(option, SPAN)
-def _all_behaviours(s: Frame, a: int, state: int, j: Any) -> Any:
-    return j
-
-
-@instead_of(unless_repeated, SPAN)
-def _unless_unavailable(s: Frame, a: int, state: int, j: Any, preference: Any) -> Any:
-    return preference + equal(s.available[s.context[a], state, j], 0) * BARRED
 
 
 @inline

@@ -74,8 +74,8 @@ def _list_near_handlers(s: Frame, free: int) -> Any:
         cells = 0
         for option in range(NINE):
             cells |= (seen(s, option, k) == HANDLED) << option
-        s.sight[0, k], s.flags[k] = cells, (cells != 0) & (k < free)
-    return list_flagged(s.flags, 0, free, 1, s.listed)
+        s.sight[0, k], s.lane_flags[k] = cells, (cells != 0) & (k < free)
+    return list_flagged(s.lane_flags, 0, free, 1, s.listed)
 
 
 @inline
@@ -121,7 +121,7 @@ def _find_nearby(s: Frame, a: int) -> Any:
 
 @inline
 def _list_ties(s: Frame, watchers: int) -> Any:
-    """Lists in `ties` each edge to one who steps and stands high enough, with its watcher's lane."""
+    """Lists in `tie_list` each edge to one who steps and stands high enough, with its watcher's lane."""
     ties, nodes = 0, s.first_edge.shape[0] - 1
     for k in range(watchers):
         node = s.node[s.listed[k]]
@@ -135,7 +135,7 @@ def _list_ties(s: Frame, watchers: int) -> Any:
     for k in range(watchers):
         first, bar = s.sight[0, k], _bar(s, s.listed[k])
         for n in few(s.sight[1, k] - first):
-            s.ties[ties] = (first + n) << LANE_BITS | k
+            s.tie_list[ties] = (first + n) << LANE_BITS | k
             ties += s.node_standing[s.edge_node[first + n]] > bar
     return ties
 
@@ -143,14 +143,14 @@ def _list_ties(s: Frame, watchers: int) -> Any:
 @inline
 def _tie(s: Frame, n: int) -> Any:
     """Its edge and its lane."""
-    return s.ties[n] >> LANE_BITS, s.ties[n] & (LANES - 1)
+    return s.tie_list[n] >> LANE_BITS, s.tie_list[n] & (LANES - 1)
 
 
 @inline
 def _keep_in_sight(s: Frame, ties: int) -> Any:
     kept = 0
     for n in range(ties):
-        s.ties[kept], (edge, k) = s.ties[n], _tie(s, n)
+        s.tie_list[kept], (edge, k) = s.tie_list[n], _tie(s, n)
         kept += _in_sight(s, s.listed[k], s.node_row[s.edge_node[edge]])
     return kept
 

@@ -70,7 +70,7 @@ class Description:
         self.variant = {
             **shape,
             **predispositions.variant(),
-            "options": self.fields["options"],
+            "menu_width": self.fields["menu_width"],
             "has_genes": bool(self.group.genes),
             "shrinks": bool(learner.shrink or learner.shrink_rate),
         }

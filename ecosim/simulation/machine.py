@@ -40,7 +40,7 @@ class Machine:
                 thread,
                 now=np.zeros(16, np.int64),
                 sight=_scratch("sight", 3),
-                there=_scratch("there", NINE),
+                cells_seen=_scratch("cells_seen", NINE),
                 **lanes,
             )
 
@@ -50,7 +50,7 @@ class Machine:
             self._allowed = behaviours, edges
             for thread in range(self.frames.threads):
                 z, ties = _scratch("z", max(behaviours, NINE)), np.empty(edges + 1, np.int64)
-                self.frames.put(on_thread=thread, z=z, ties=ties)
+                self.frames.put(on_thread=thread, z=z, tie_list=ties)
 
     def command(
         self, group: int, what: int, rows: np.ndarray, tick: int, value: int = 0, coming: bool = False

@@ -104,12 +104,14 @@ class Predispositions:
         in_order = np.argsort(~available, axis=2, kind="stable")
         tables = {
             "available": available.view(np.uint8),
-            "menu": np.take_along_axis(in_order, np.minimum(places, counts - 1), axis=2).astype(np.int32),
-            "ceiling": np.where(places < counts, -BARRED, BARRED),
+            "menu_table": np.take_along_axis(in_order, np.minimum(places, counts - 1), axis=2).astype(
+                np.int32
+            ),
+            "menu_ceiling": np.where(places < counts, -BARRED, BARRED),
         }
         return {
             **{name: _stretched(table, (contexts, *table.shape[1:])) for name, table in tables.items()},
-            "options": len(places),
+            "menu_width": len(places),
             "restricted": not available[:, offered.any(axis=1)].all(),
         }
 

@@ -15,7 +15,7 @@ from ecosim.rules import Rule, register
 
 # It keeps a count of each behaviour, and v is `reward` times that count.
 SOURCE = """
-from ecosim.rules import Rule, chance, inline, trait
+from ecosim.rules import Rule, available, chance, inline, trait
 
 FIRST = 10
 
@@ -31,7 +31,7 @@ def start(s, a):
 @inline
 def learn(s, step):
     a, b = step.animal, step.behaviour
-    s.done[a, b] += unit()
+    s.done[a, b] += unit() * available(s, a, step.state, b)
     s.lucky[a] += chance(s, a, 0) < 0.25
     s.v[a, 0, b] = trait(s, a, s.reward) * s.done[a, b]
 

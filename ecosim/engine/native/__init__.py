@@ -2,13 +2,15 @@
 
 from .compiling import callback, compile_callback, entry, warm_up
 from .digests import digest_of
-from .fragments import inline, outlined
+from .fragments import inline, instead_of, outlined
 from .frames import Field, FrameType
-from .loops import few
+from .loops import few, spans_or_range
 from .machine import atomic_add, atomic_max, call, clear_row, load_word, meet, prefetch, yielder
+from .spans import SPAN
 from .vectors import exp, list_flagged
 
 __all__ = [
+    "SPAN",
     "Field",
     "FrameType",
     "atomic_add",
@@ -22,11 +24,13 @@ __all__ = [
     "exp",
     "few",
     "inline",
+    "instead_of",
     "list_flagged",
     "load_word",
     "meet",
     "outlined",
     "prefetch",
+    "spans_or_range",
     "warm_up",
     "yielder",
 ]

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..frame import Frame
-from ..native import inline
-from ..native.loops import spans_or_range
+from ..native import inline, spans_or_range
 from ..native.vectors import at_most, equal, maximum
-from ..traits import alpha_v, alpha_w, beta, bias, element, size, trait, unavailable
+from ..options import unavailable
+from ..traits import alpha_v, alpha_w, beta, bias, element, size, trait
 
 F = np.float32
 TINY = F(1e-20)  # a beta below this leaves nothing to learn by imitation

@@ -5,11 +5,10 @@ from typing import Any
 import numpy as np
 
 from ..frame import Frame
-from ..native import exp, inline
-from ..native.loops import spans_or_range
+from ..native import exp, inline, spans_or_range
 from ..native.vectors import WIDTH, highest, maximum, summed
+from ..options import option, option_count, unless_barred
 from ..softmax import BARRED
-from ..traits import option, option_count, unless_repeated
 from .chaining import Step, prefer, update_v, update_w, value, worth
 
 F = np.float32
@@ -17,7 +16,7 @@ F = np.float32
 
 @inline
 def _preference(s: Frame, a: int, state: int, j: int) -> Any:
-    return unless_repeated(s, a, state, j, prefer(s, a, state, option(s, a, state, j)))
+    return unless_barred(s, a, state, j, prefer(s, a, state, option(s, a, state, j)))
 
 
 @inline
@@ -39,7 +38,7 @@ def policy(s: Frame, a: int, state: int) -> Any:
 def best_value(s: Frame, a: int, state: int) -> Any:
     best = BARRED
     for j in spans_or_range(s, option_count(s)):
-        best = maximum(best, unless_repeated(s, a, state, j, value(s, a, state, option(s, a, state, j))))
+        best = maximum(best, unless_barred(s, a, state, j, value(s, a, state, option(s, a, state, j))))
     return highest(best)
 
 

@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from ..frame import Frame, open_frame
-from ..native import call, clear_row, few, inline, prefetch
-from ..native.loops import spans_or_range
+from ..native import call, clear_row, few, inline, prefetch, spans_or_range
+from ..native.vectors import where
+from ..options import option, unavailable, unless_barred
 from ..softmax import BARRED
-from ..traits import maturity, option, reinforcement, trait, unavailable, unless_repeated
+from ..traits import maturity, reinforcement, trait
 from .chaining import Step, learn, prefer, value, watch, worth
 from .rule import start_blank as start
 from .rule import value_error as error
@@ -45,11 +46,10 @@ def dispatch(address: int, what: int, n: int, unused: int) -> int:
         for k in range(n):
             _weigh(s, s.listed[k], s.state[s.demonstrator[k]], k)
     elif what == PROSPECTS:
+        for k in range(0 if s.cheap_worth else n):
+            _fetch(s, s.free[s.listed[k]], int(s.lure_item[s.listed[k]]))
         for k in range(n):
-            _fetch_worth(s, s.free[s.listed[k]], int(s.item[s.listed[k]]))
-        for k in range(n):
-            a, lane = s.free[s.listed[k]], s.listed[k]
-            s.lure[lane] = (trait(s, a, s.beta) + maturity(s, a)) * _prospect(s, a, int(s.item[lane]))
+            s.lure_value[s.listed[k]] = _lure(s, s.free[s.listed[k]], int(s.lure_item[s.listed[k]]))
     elif what == LEARN:
         for k in range(n):
             _learn(s, s.busy[k])
@@ -75,19 +75,14 @@ def _fetch(s: Frame, a: int, state: int) -> None:
             prefetch(s.v, (a, s.element[state, j], min(b, s.behaviours - 1)))
 
 
-def _fetch_worth(s: Frame, a: int, state: int) -> None:
-    if not s.cheap_worth:
-        _fetch(s, a, state)
-
-
 def _weigh_options(s: Frame, a: int, state: int, lane: int) -> None:
-    for j in few(s.options):
-        s.z[j, lane] = unless_repeated(s, a, state, j, F(prefer(s, a, state, option(s, a, state, j))))
+    for j in few(s.menu_width):
+        s.z[j, lane] = unless_barred(s, a, state, j, F(prefer(s, a, state, option(s, a, state, j))))
 
 
 def _weigh(s: Frame, a: int, state: int, lane: int) -> None:
     for b in spans_or_range(s, s.behaviours):
-        s.z[b, lane] = prefer(s, a, state, b) + unavailable(s, a, state, b) * BARRED
+        s.z[b, lane] = where(unavailable(s, a, state, b), BARRED, prefer(s, a, state, b))
 
 
 def _prospect(s: Frame, a: int, state: int) -> Any:
@@ -95,6 +90,11 @@ def _prospect(s: Frame, a: int, state: int) -> Any:
     if s.cheap_worth:
         return worth(s, a, state) * s.continues[state]
     return F(worth(s, a, state)) if s.continues[state] else F(0)
+
+
+def _lure(s: Frame, a: int, item: int) -> Any:
+    """beta * W."""
+    return (trait(s, a, s.beta) + maturity(s, a)) * _prospect(s, a, item)
 
 
 def _perceive(s: Frame, a: int, actor: int) -> Step:
@@ -119,4 +119,4 @@ def _watch(s: Frame, a: int, lane: int) -> None:
         watch(s, step, lane)
 
 
-PARTS = (_fetch, _fetch_worth, _weigh_options, _weigh, _prospect, _perceive, _learn, _watch)
+PARTS = (_fetch, _weigh_options, _weigh, _prospect, _lure, _perceive, _learn, _watch)

@@ -33,14 +33,14 @@ def _compile(rule: Rule, variant: tuple[tuple[str, int], ...]) -> tuple[FrameTyp
 def _tailored(rule: Rule, variant: Mapping[str, int]) -> dict[str, int]:
     """Chooses the shortcuts that suit the rule. Each choice is one more thing to compile, so they are few."""
     fixed = dict(variant)
-    options = fixed.pop("options")
+    options = fixed.pop("menu_width")
     needs_policy = rule.worth is others.expected_value or rule.learn is others.criticise
     # Spans suit only the built-in formulas, and pay where those take more than a product for each behaviour.
     laborious = needs_policy or fixed["tuned_choice"] or not fixed["unit"]
     spannable = rule.prefer is chaining.prefer and not fixed["dense"]
     fixed["spanned"] = bool(spannable and laborious and options >= MANY_OPTIONS)
     fixed["cheap_worth"] = bool(fixed["width"]) and rule.worth is chaining.worth
-    return fixed | {"options": options} if needs_policy and options < MANY_OPTIONS else fixed
+    return fixed | {"menu_width": options} if needs_policy and options < MANY_OPTIONS else fixed
 
 
 def compile_rule(rule: Rule, variant: Mapping[str, int]) -> tuple[FrameType, int]:
