@@ -70,6 +70,8 @@ def run_block(address: int, first: int, last: int, stages: int) -> Any:
         move(s, free)
         if s.watched:
             go_on_show(s, first, last, busy)
+    if stages & LEARN and s.in_world:
+        passes.ask(s, passes.FETCH_STEPS, busy)
     if stages & CLAIM:
         claim(s, free)
     if stages & WATCH and s.watches:

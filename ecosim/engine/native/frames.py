@@ -128,7 +128,9 @@ def keep_apart(builder: Any, access: Any, array: ArrayType) -> Any:
     return access
 
 
-def locate(context: Any, builder: Any, array: ArrayType, frame: Any, kind: Any, index: Any) -> Any:
+def locate(
+    context: Any, builder: Any, array: ArrayType, frame: Any, kind: Any, index: Any, checked: bool = True
+) -> Any:
     """The address of `array[index]`. Axes that the index leaves out count as 0."""
     many = isinstance(kind, types.BaseTuple)
     parts = zip(cgutils.unpack_tuple(builder, index), kind, strict=True) if many else [(index, kind)]
@@ -137,7 +139,7 @@ def locate(context: Any, builder: Any, array: ArrayType, frame: Any, kind: Any, 
     )
     for axis, (part, part_kind) in enumerate(parts):
         part = context.cast(builder, part, part_kind, types.int64)
-        if config.BOUNDSCHECK:
+        if config.BOUNDSCHECK and checked:
             length = _word(builder, frame, array.offset + 1 + axis)
             with builder.if_then(builder.icmp_unsigned(">=", part, length), likely=False):
                 cgutils.printf(builder, f"{array.label}: index %ld on axis {axis} of %ld\n", part, length)

@@ -84,12 +84,12 @@ def load_word(typing: Any, array: Any, index: Any) -> Any:
 
 @intrinsic
 def prefetch(typing: Any, array: Any, index: Any) -> Any:
-    """Starts to bring `array[index]` into the cache, without waiting for it."""
+    """Starts to bring `array[index]` into the cache, without waiting for it. Any index is safe."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         byte, number = ir.IntType(8).as_pointer(), ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [byte, number, number, number])
-        place = builder.bitcast(locate(context, builder, array, args[0], index, args[1]), byte)
+        place = builder.bitcast(locate(context, builder, array, args[0], index, args[1], False), byte)
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         builder.call(function, [place, number(0), number(3), number(1)])  # to read, to keep, data
         return context.get_dummy_value()

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..frame import Frame, open_frame
 from ..native import call, clear_row, few, inline, prefetch, spans_or_range
-from ..native.vectors import where
+from ..native.vectors import WIDTH, where
 from ..options import option, unavailable, unless_barred
 from ..softmax import BARRED
 from ..traits import maturity, reinforcement, trait
@@ -20,7 +20,7 @@ from .rule import value_error as error
 
 F = np.float32
 LINE = 16  # weights in a line of the cache
-FETCH, CHOICES, DEMONSTRATIONS, PROSPECTS, ERRORS, LEARN, WATCH, CLEAR, START = range(9)
+FETCH, FETCH_STEPS, CHOICES, DEMONSTRATIONS, PROSPECTS, ERRORS, LEARN, WATCH, CLEAR, START = range(10)
 ALL, BETTER, SUCCESSES = range(3)  # which steps teach
 
 
@@ -32,9 +32,11 @@ def ask(s: Frame, what: int, n: int) -> None:
 
 def dispatch(address: int, what: int, n: int, unused: int) -> int:
     s = open_frame(address)
-    if what == FETCH:
+    if what in (FETCH, FETCH_STEPS):
         for k in range(n):
             _fetch(s, s.busy[k], s.state[s.busy[k]])
+        for k in range(n if what == FETCH_STEPS and not s.cheap_worth else 0):
+            _fetch(s, s.busy[k], s.outcome[s.busy[k]])
     elif what == CHOICES:
         for k in range(n if s.restricted else 0):
             _weigh_options(s, s.busy[k], s.state[s.busy[k]], k)
@@ -70,9 +72,12 @@ def _fetch(s: Frame, a: int, state: int) -> None:
     """Asking for a whole block's weights first lets their trips from memory overlap."""
     if s.has_genes:
         prefetch(s.genes, (a, 0))
+        prefetch(s.genes, (a, s.genes.shape[1] - 1))
+    last = (s.behaviours - 1) | (WIDTH - 1 if s.spanned else 0)  # a span reaches for all its sixteen
     for j in range(s.width):
-        for b in range(0, s.behaviours + LINE - 1, LINE):
-            prefetch(s.v, (a, s.element[state, j], min(b, s.behaviours - 1)))
+        for b in few((last + LINE - 1) // LINE):
+            prefetch(s.v, (a, s.element[state, j], b * LINE))
+        prefetch(s.v, (a, s.element[state, j], last))
 
 
 def _weigh_options(s: Frame, a: int, state: int, lane: int) -> None:
