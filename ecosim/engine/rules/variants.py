@@ -39,8 +39,10 @@ def _tailored(rule: Rule, variant: Mapping[str, int]) -> dict[str, int]:
     laborious = needs_policy or fixed["tuned_choice"] or not fixed["unit"]
     spannable = rule.prefer is chaining.prefer and not fixed["dense"]
     fixed["spanned"] = bool(spannable and laborious and options >= MANY_OPTIONS)
-    fixed["cheap_worth"] = bool(fixed["width"]) and rule.worth is chaining.worth
-    return fixed | {"menu_width": options} if needs_policy and options < MANY_OPTIONS else fixed
+    short_maximum = rule.worth is others.best_value and options < MANY_OPTIONS
+    fixed["cheap_worth"] = bool(fixed["width"]) and (rule.worth is chaining.worth or short_maximum)
+    unrolled = short_maximum or (needs_policy and options < MANY_OPTIONS)
+    return fixed | {"menu_width": options} if unrolled else fixed
 
 
 def compile_rule(rule: Rule, variant: Mapping[str, int]) -> tuple[FrameType, int]:
