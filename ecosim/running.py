@@ -143,7 +143,7 @@ def _resume(
     setup, sink = folder.scenario(info), FolderSink(folder, info["format"])
     checkpoint = last_checkpoint(folder, digest(info["scenario"], setup.files))
     now = versions_for(setup)
-    info = carried_on(info, now, folder.path, mix_versions) if checkpoint else info | {"versions": now}
+    info = carried_on(info, now, folder.path, begun=bool(checkpoint), mix_versions=mix_versions)
     with single_use(model(setup, threads=threads, sink=sink)) as ecosystem:
         if checkpoint:
             checkpoint.give_to(ecosystem.simulation.restore)

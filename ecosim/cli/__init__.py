@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+import ecosim
 from ecosim.errors import UserError
 
 from .results import export, report
@@ -28,9 +29,7 @@ for command in (list_, new, check, solve, run, sweep, resume, report, export, vi
 
 def _say_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        say(f"ecosim {version('ecosim')}")
+        say(f"ecosim {ecosim.__version__}")
         raise typer.Exit
 
 

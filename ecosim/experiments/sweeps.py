@@ -94,7 +94,7 @@ def resume(
             job = stored_job(held, info, measure, model)
             begun = _shelf(job, held).done
             now = running.versions_for(held.scenario(info))
-            info = carried_on(info, now, held.path, mix_versions) if begun else info | {"versions": now}
+            info = carried_on(info, now, held.path, begun=bool(begun), mix_versions=mix_versions)
             with closing(_workers(job, workers, scheduler)) as hired:
                 held.update(info)
                 _complete_folder(job, hired, FolderSink(held, info["format"]), info, progress)

@@ -69,8 +69,10 @@ def version_changes(earlier: Mapping[str, str], now: Mapping[str, str]) -> str:
     )
 
 
-def carried_on(info: Info, now: Mapping[str, str], folder: Path, mix_versions: bool) -> Info:
+def carried_on(info: Info, now: Mapping[str, str], folder: Path, *, begun: bool, mix_versions: bool) -> Info:
     """The description of a run that goes on from where it was stopped, perhaps under other versions."""
+    if not begun:  # nothing is kept, so nothing is mixed
+        return info | {"versions": now}
     changes = version_changes(info["versions"], now)
     if changes and not mix_versions:
         command = "sweep" if "sweep" in info else "run"

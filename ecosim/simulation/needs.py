@@ -113,16 +113,21 @@ def _machine_memory() -> int:
     return psutil.virtual_memory().total
 
 
-def check_memory(scenario: Scenario) -> None:
+def check_memory(scenario: Scenario) -> float:
+    """The bytes that the run needs. Raises if the machine has fewer."""
     needed, there = footprint(scenario).memory, _machine_memory()
-    if needed > PROGRAM + LARGE:
-        gc.collect()  # earlier models may still hold as much
     if needed > there:
         raise scenario.error(
             ("groups",),
             f"the run needs about {needed / 1e9:,.1f} GB of memory, and this machine has {there / 1e9:,.1f}. "
             "Use fewer animals, elements, behaviours or cells, or a longer `record.every`.",
         )
+    return needed
+
+
+def make_room(scenario: Scenario) -> None:
+    if check_memory(scenario) > PROGRAM + LARGE:
+        gc.collect()  # earlier models may still hold as much
 
 
 def check_growth(tick: int, alive: int, needed: int) -> None:

@@ -1,6 +1,6 @@
 """A group's predispositions, as tables."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -15,12 +15,6 @@ from .vocabulary import Numbering
 TABLED = [name for name in MAY_DEPEND_ON if name not in ("u", "repertoire")]  # those two belong to states
 CHOOSING = ("beta", "bias", "surprise")
 LEARNING = [name for name in MAY_DEPEND_ON if name not in (*CHOOSING, "v", "w", "repertoire")]
-
-
-def _stretched(table: np.ndarray, shape: Sequence[int]) -> np.ndarray:
-    """As `np.broadcast_to`, in a tenth of the time."""
-    strides = [stride * (length > 1) for stride, length in zip(table.strides, table.shape, strict=True)]
-    return np.ndarray(shape, table.dtype, table, strides=strides)
 
 
 class Predispositions:
@@ -73,7 +67,7 @@ class Predispositions:
         for rule in rules:
             where = [self.matches(rule, axis) if axis in stored else [0] for axis in axes]
             entries[np.ix_(*where)] = self.entry(getattr(rule, parameter))
-        return _stretched(entries, shape)
+        return np.broadcast_to(entries, shape)
 
     def reinforcers(self) -> dict[str, np.ndarray]:
         """`u` belongs to the elements of any state, ends included, and so is listed by state."""
@@ -110,7 +104,7 @@ class Predispositions:
             "menu_ceiling": np.where(places < counts, -BARRED, BARRED),
         }
         return {
-            **{name: _stretched(table, (contexts, *table.shape[1:])) for name, table in tables.items()},
+            **{name: np.broadcast_to(table, (contexts, *table.shape[1:])) for name, table in tables.items()},
             "menu_width": len(places),
             "restricted": not available[:, offered.any(axis=1)].all(),
         }

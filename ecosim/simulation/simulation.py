@@ -21,7 +21,7 @@ from . import checkpoints, phases
 from .founders import found
 from .generations import turn
 from .legacy import saved_population
-from .needs import check_memory
+from .needs import make_room
 from .plans import length
 from .rows import Label
 from .sessions import Session
@@ -39,7 +39,7 @@ class Simulation:
     def __init__(self, scenario: Scenario, sink: Sink, threads: int = 1) -> None:
         if not 1 <= threads <= MOST_THREADS:
             raise UserError(f"threads must be from 1 to {MOST_THREADS}, not {threads}.")
-        check_memory(scenario)
+        make_room(scenario)
         self.scenario = scenario
         self.state = state = State(scenario, sink, threads)
         self.finished = False
