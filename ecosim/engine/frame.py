@@ -152,7 +152,7 @@ class Description:
     start = number()  # its first row
     room = number()  # its number of rows
     rule = number()  # the address of its compiled rule
-    constants = array("float64")
+    constants: Any = Field("float64", 1, kin="genes")
     gene_table = array("float64", 2)  # [gene, column]
     # What it perceives
     element = array("int32", 2)  # [state, j]
@@ -215,7 +215,9 @@ class Variant:
     width = number()  # every stimulus is padded to this many elements, or 0 if sizes vary
     dense = number()  # a stimulus's elements are consecutive
     spanned = number()  # formulas work on sixteen behaviours at once. See `native.spans`.
+    one_span = number()  # the number of behaviours if one span holds them all, or else 0
     has_genes = number()
+    gene_spans = number()  # the spans of sixteen that hold those which `innate` may meet
     shrinks = number()
     tuned_choice = number()  # predispositions touch beta, bias or surprise
     tuned_rates = number()  # predispositions touch alpha_v, alpha_w or u
@@ -310,7 +312,9 @@ class Thread:
     sight = array("int64", 2, PITCH)  # [line, lane]: what is on view in three cells, 16 bits for each
     cells_seen = array("float32", 2)  # [option, lane]: the same, cell by cell
     z = array("float32", 2)  # [option, lane]: preferences, then weights. A known pitch invites slow scatters.
-    tie_list = array("int64")  # edges of the network, each times LANES plus a lane
+    z_by_lane = array("float32", 2)  # [lane, option]: the same, as spans write and read it
+    tie_edge = rows()  # edges of the network along which a block could watch
+    tie_lane = array("uint8")  # and the watcher of each
 
 
 class Scratch:

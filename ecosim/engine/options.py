@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .frame import Frame
-from .native import SPAN, inline, instead_of
+from .native import SpanType, inline, instead_of
 from .native.vectors import equal, where
 from .softmax import BARRED
 
@@ -42,11 +42,11 @@ def option_count(s: Frame) -> Any:
     return s.behaviours if s.spanned else s.menu_width
 
 
-@instead_of(option, SPAN)
+@instead_of(option, SpanType)
 def _all_behaviours(s: Frame, a: int, state: int, j: Any) -> Any:
     return j
 
 
-@instead_of(unless_barred, SPAN)
+@instead_of(unless_barred, SpanType)
 def _if_available(s: Frame, a: int, state: int, j: Any, preference: Any) -> Any:
     return where(s.available[s.context[a], state, j], preference, BARRED)

@@ -96,7 +96,7 @@ def regrow(s: Frame, calendar: int) -> None:
             site = s.listed[strand]
             s.listed[left] = following = s.next_due[site]
             left += following >= 0
-            prefetch(s.due, max(following, 0))
+            prefetch(s.due, following)
             _grow(s, site)
         strands = left
 

@@ -1,14 +1,36 @@
 """The one softmax (2.2), for behaviours and moves alike. It works on a vector of animals at a time."""
 
+from typing import Any
+
 import numpy as np
 
 from .chance import U
 from .frame import Frame
-from .native import inline, outlined
+from .native import SpanType, inline, instead_of, outlined
 from .native.vectors import WIDTH, at_most, exp, load, maximum, splat, store
 
 F = np.float32
 BARRED = F(-3e38)  # the preference for an option that cannot be taken
+
+
+@inline
+def note_preference(s: Frame, option: int, lane: int, preference: Any) -> None:
+    s.z[option, lane] = preference
+
+
+@inline
+def weight(s: Frame, option: int, lane: int) -> Any:
+    return s.z[option, lane]
+
+
+@instead_of(note_preference, SpanType)
+def _note_preferences(s: Frame, options: Any, lane: int, preferences: Any) -> None:
+    s.z_by_lane[lane, options] = preferences
+
+
+@instead_of(weight, SpanType)
+def _weights(s: Frame, options: Any, lane: int) -> Any:
+    return s.z_by_lane[lane, options]
 
 
 @outlined

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from .frame import Frame
-from .native import inline, instead_of
-from .native.vectors import VECTOR, any_of, at_most, equal, highest, where
+from .native import inline, instead_of, span
+from .native.vectors import WIDTH, VectorType, at_most, permute, where
 
 F = np.float32
 GENE = F(2.0**64)  # far above any number that a scenario may hold
@@ -34,14 +34,13 @@ def innate(s: Frame, a: int, entry: Any) -> Any:
     return where(at_most(GENE, entry), gene, entry)
 
 
-@instead_of(innate, VECTOR)
+@instead_of(innate, VectorType)
 def _all_innate(s: Frame, a: int, entries: Any) -> Any:
-    """Behaviours that share a gene get it together."""
+    """Behaviours look up their marks together, among sixteen genes at a time."""
     values = entries
-    while s.has_genes and any_of(at_most(GENE, entries)):
-        mark = highest(entries)
-        values = where(equal(entries, mark), innate(s, a, mark), values)
-        entries = where(equal(entries, mark), F(0), entries)
+    for first in range(0, s.gene_spans * WIDTH, WIDTH):
+        genes = permute(s.genes[a, span(first, s.genes.shape[1])], entries / (GENE + GENE))
+        values = where(at_most(F(2 * first + 1) * GENE, entries), genes, values)
     return values
 
 

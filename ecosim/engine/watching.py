@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from .chance import WATCHING, below, bits, high, mix, uniform
-from .frame import FREE, GONE, HANDLED, LANES, OBSERVING, OCCUPIED, STEPPING, Frame
+from .frame import FREE, GONE, HANDLED, OBSERVING, OCCUPIED, STEPPING, Frame
 from .grid import (
     NINE,
     ROW_BITS,
@@ -17,7 +17,8 @@ from .grid import (
     seen,
 )
 from .moving import mother_of
-from .native import few, inline, list_flagged, outlined, prefetch
+from .native import WIDTH, append_above, few, inline, list_flagged, outlined, prefetch
+from .native.vectors import where
 from .recording import WATCHED, log_watching, tally_listed
 from .rules.passes import BETTER, DEMONSTRATIONS, WATCH, ask
 from .softmax import softmax
@@ -25,7 +26,6 @@ from .tiles import near_rows
 from .traits import exact_trait, trait
 
 F = np.float32
-LANE_BITS = LANES.bit_length() - 1
 NOBODY, NEIGHBOURS, NEARBY, MOTHER, NETWORK, PARTNER = range(6)
 
 # For each set of the nine cells, as bits: its members in order, and last their number.
@@ -41,7 +41,7 @@ def go_on_show(s: Frame, first: int, last: int, busy: int) -> None:
         s.standing[s.busy[k]] = s.recent[s.busy[k]]
     for a in range(first, last if s.networked else first):
         if s.node[a] >= 0 and s.role[a] != GONE:
-            s.node_standing[s.node[a]] = s.recent[a] if s.role[a] == STEPPING else F(-np.inf)
+            s.node_standing[s.node[a]] = where(F(s.role[a] == STEPPING), s.recent[a], F(-np.inf))
 
 
 @inline
@@ -121,36 +121,31 @@ def _find_nearby(s: Frame, a: int) -> Any:
 
 @inline
 def _list_ties(s: Frame, watchers: int) -> Any:
-    """Lists in `tie_list` each edge to one who steps and stands high enough, with its watcher's lane."""
+    """Lists each edge to one who steps and stands high enough, with its watcher's lane."""
     ties, nodes = 0, s.first_edge.shape[0] - 1
     for k in range(watchers):
         node = s.node[s.listed[k]]
         first, last = (s.first_edge[node], s.first_edge[node + 1]) if 0 <= node < nodes else (0, 0)
-        s.sight[0, k], s.sight[1, k] = first, last
-        if last > first:
-            prefetch(s.edge_node, first)
-            prefetch(s.edge_node, last - 1)
-            prefetch(s.edge_weight, first)
-            prefetch(s.edge_weight, last - 1)
+        s.sight[0, k], s.sight[1, k], s.pull[k] = first, last, _bar(s, s.listed[k])
+        prefetch(s.edge_node, first)
+        prefetch(s.edge_node, last - 1)
+        prefetch(s.edge_weight, first)
+        prefetch(s.edge_weight, last - 1)
     for k in range(watchers):
-        first, bar = s.sight[0, k], _bar(s, s.listed[k])
-        for n in few(s.sight[1, k] - first):
-            s.tie_list[ties] = (first + n) << LANE_BITS | k
-            ties += s.node_standing[s.edge_node[first + n]] > bar
+        first, last = s.sight[0, k], s.sight[1, k]
+        while first < last:
+            for n in range(WIDTH):
+                s.tie_lane[ties + n] = k
+            ties = append_above(s.tie_edge, ties, first, last, s.node_standing, s.edge_node, s.pull[k])
+            first += WIDTH
     return ties
-
-
-@inline
-def _tie(s: Frame, n: int) -> Any:
-    """Its edge and its lane."""
-    return s.tie_list[n] >> LANE_BITS, s.tie_list[n] & (LANES - 1)
 
 
 @inline
 def _keep_in_sight(s: Frame, ties: int) -> Any:
     kept = 0
     for n in range(ties):
-        s.tie_list[kept], (edge, k) = s.tie_list[n], _tie(s, n)
+        s.tie_edge[kept], s.tie_lane[kept] = edge, k = s.tie_edge[n], s.tie_lane[n]
         kept += _in_sight(s, s.listed[k], s.node_row[s.edge_node[edge]])
     return kept
 
@@ -164,12 +159,11 @@ def _find_associates(s: Frame, watchers: int) -> Any:
     for k in range(watchers):
         s.total[k], s.noted[k] = 0, -1
     for n in range(ties):
-        edge, k = _tie(s, n)
-        s.total[k] += s.edge_weight[edge]
+        s.total[s.tie_lane[n]] += s.edge_weight[s.tie_edge[n]]
     for k in range(watchers):
         s.total[k] *= uniform(bits(s, s.listed[k], WATCHING))
     for n in range(ties):
-        edge, k = _tie(s, n)
+        edge, k = s.tie_edge[n], s.tie_lane[n]
         s.noted[k] = max(s.noted[k], (edge + 1) * (s.total[k] > 0) - 1)
         s.total[k] -= s.edge_weight[edge]
     for k in range(watchers):

@@ -70,7 +70,8 @@ class Description:
         self.variant = {
             **shape,
             **predispositions.variant(),
-            "menu_width": self.fields["menu_width"],
+            **{name: self.fields[name] for name in ("menu_width", "restricted", "biased", "surprisable")},
+            "behaviours": len(tables.vocabulary.behaviours),
             "has_genes": bool(self.group.genes),
             "shrinks": bool(learner.shrink or learner.shrink_rate),
         }

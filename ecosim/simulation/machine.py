@@ -10,6 +10,7 @@ from ecosim.engine.commands import command
 from ecosim.engine.frame import FIELDS, PITCH, Scratch
 from ecosim.engine.grid import NINE
 from ecosim.engine.native import yielder
+from ecosim.engine.native.vectors import WIDTH
 from ecosim.engine.ticks import run_apart, run_block, run_together
 
 from .chance import key
@@ -18,11 +19,11 @@ from .frames import Frames
 ANIMALS_A_THREAD = 1024  # with fewer, waiting for each other costs more than sharing saves
 
 
-def _scratch(name: str, *rows: int) -> np.ndarray:
+def _scratch(name: str, *rows: int, length: int = PITCH) -> np.ndarray:
     """Aligned to the widest vectors."""
     field = FIELDS[name]
-    raw = np.zeros(field.itemsize * PITCH * prod(rows) + 64, np.uint8)
-    return np.ndarray((*rows, PITCH), field.dtype, raw, offset=-raw.ctypes.data % 64)
+    raw = np.zeros(field.itemsize * length * prod(rows) + 64, np.uint8)
+    return np.ndarray((*rows, length), field.dtype, raw, offset=-raw.ctypes.data % 64)
 
 
 class Machine:
@@ -48,9 +49,15 @@ class Machine:
         """Makes the scratch large enough for that many behaviours, and a network of that many edges."""
         if (behaviours, edges) != self._allowed:
             self._allowed = behaviours, edges
+            options = -(-max(behaviours, NINE) // WIDTH) * WIDTH
             for thread in range(self.frames.threads):
-                z, ties = _scratch("z", max(behaviours, NINE)), np.empty(edges + 1, np.int64)
-                self.frames.put(on_thread=thread, z=z, tie_list=ties)
+                self.frames.put(
+                    on_thread=thread,
+                    z=_scratch("z", options),
+                    z_by_lane=_scratch("z_by_lane", PITCH, length=options),
+                    tie_edge=np.empty(edges + WIDTH, np.int32),
+                    tie_lane=np.empty(edges + WIDTH, np.uint8),
+                )
 
     def command(
         self, group: int, what: int, rows: np.ndarray, tick: int, value: int = 0, coming: bool = False

@@ -3,6 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
+from ecosim.engine.native import WIDTH
 from ecosim.scenario import Scenario
 from ecosim.scenario.groups import Network
 
@@ -41,4 +42,8 @@ def edges_of(scenario: Scenario, network: Network | None) -> tuple[np.ndarray, n
 def network_fields(scenario: Scenario, network: Network | None) -> dict[str, np.ndarray]:
     seeing, shown, weights = edges_of(scenario, network)
     first_edge = np.searchsorted(seeing, np.arange(first_nodes(scenario)[-1] + 1 if len(seeing) else 0))
-    return {"first_edge": first_edge, "edge_node": shown, "edge_weight": weights.astype(np.float32)}
+    return {
+        "first_edge": first_edge,
+        "edge_node": np.pad(shown, (0, WIDTH)),
+        "edge_weight": weights.astype(np.float32),
+    }

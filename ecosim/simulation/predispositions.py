@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ecosim.engine.native.vectors import WIDTH
 from ecosim.engine.softmax import BARRED
 from ecosim.engine.traits import GENE
 from ecosim.scenario.groups import MAY_DEPEND_ON, Group, Predisposition
@@ -120,7 +121,14 @@ class Predispositions:
         }
 
     def variant(self) -> dict[str, int]:
+        named = [
+            getattr(each, name, 0)
+            for each in (self.group.learner, *self.rules(*CHOOSING))
+            for name in CHOOSING
+        ]
+        genes = [self.tables.vocabulary.genes[value] for value in named if isinstance(value, str)]
         return {
+            "gene_spans": max(genes, default=-1) // WIDTH + 1,
             "tuned_choice": bool(self.rules(*CHOOSING)),
             "tuned_rates": bool(self.rules(*LEARNING)),
         }

@@ -4,15 +4,18 @@ from .compiling import callback, compile_callback, entry, warm_up
 from .digests import digest_of
 from .fragments import inline, instead_of, outlined
 from .frames import Field, FrameType
+from .lists import append_above, list_flagged
 from .loops import few, spans_or_range
 from .machine import atomic_add, atomic_max, call, clear_row, load_word, meet, prefetch, yielder
-from .spans import SPAN
-from .vectors import exp, list_flagged
+from .spans import SpanType, span
+from .vectors import WIDTH, exp
 
 __all__ = [
-    "SPAN",
+    "WIDTH",
     "Field",
     "FrameType",
+    "SpanType",
+    "append_above",
     "atomic_add",
     "atomic_max",
     "call",
@@ -30,6 +33,7 @@ __all__ = [
     "meet",
     "outlined",
     "prefetch",
+    "span",
     "spans_or_range",
     "warm_up",
     "yielder",

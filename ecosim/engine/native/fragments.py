@@ -33,7 +33,8 @@ class _Fragment(JITCodeLibrary):
 @cache
 def _translate(function: Any, arguments: tuple[Any, ...], attribute: str) -> Any:
     function = next(
-        (_STAND_INS[function, kind] for kind in arguments if (function, kind) in _STAND_INS), function
+        (_STAND_INS[function, kind] for kind in map(type, arguments) if (function, kind) in _STAND_INS),
+        function,
     )
     flags = Flags()
     cpu_target.options.parse_as_flags(flags, OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True})

@@ -42,6 +42,9 @@ class Field:
     pitch: int | None = None  # the first axis's stride in items, if it is always the same
     per_animal: bool = False
     scatters: bool = False  # its items index other arrays. Loops over it stay scalar: gathers are slower.
+    kin: str | None = (
+        None  # one load may read either field. If LLVM told them apart, it would trust it nowhere.
+    )
 
     @cached_property
     def size(self) -> int:
@@ -123,7 +126,7 @@ def _word(builder: Any, frame: Any, offset: int) -> Any:
 def keep_apart(builder: Any, access: Any, array: ArrayType) -> Any:
     """Tells LLVM that a load or store touches no other field."""
     node = builder.module.add_metadata
-    kind = node([array.label, node(["frame"]), WORD(0)])
+    kind = node([array.field.kin or array.label, node(["frame"]), WORD(0)])
     access.set_metadata("tbaa", node([kind, kind, WORD(0)]))
     return access
 

@@ -12,7 +12,7 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
 from .frames import WORD
-from .spans import SPAN
+from .spans import SpanType
 from .vectors import WIDTH
 
 
@@ -47,23 +47,27 @@ def few(typing: Any, stop: Any) -> Any:
 @intrinsic
 def spans_or_range(typing: Any, frame: Any, stop: Any) -> Any:
     """Spans up to `stop` if the frame is compiled as `spanned`, and else `range(stop)`."""
-    kind = LoopType(SPAN) if frame.fixed.get("spanned") else types.range_state64_type
+    spans = LoopType(SpanType(frame.fixed.get("one_span", 0)))
+    kind = spans if frame.fixed.get("spanned") else types.range_state64_type
     return kind(frame, types.int64), _start
 
 
 @lower_builtin("iternext", LoopType)
 @iternext_impl(RefType.UNTRACKED)
 def _next(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
-    loop, spanned = (
-        context.make_helper(builder, signature.args[0], args[0]),
-        signature.args[0].yield_type == SPAN,
-    )
+    kind = signature.args[0]
+    loop, spanned = context.make_helper(builder, kind, args[0]), isinstance(kind.yield_type, SpanType)
+    once = spanned and kind.yield_type.length
     turn = builder.load(loop.next)
-    result.set_valid(builder.icmp_signed("<", turn, loop.stop))
+    result.set_valid(builder.icmp_signed("<", turn, WORD(1) if once else loop.stop))
     result.yield_(cgutils.pack_struct(builder, [turn, loop.stop]) if spanned else turn)
-    # An empty instruction hides the count from LLVM.
     following = builder.add(turn, WORD(WIDTH if spanned else 1))
-    hidden = builder.asm(ir.FunctionType(WORD, [WORD]), "", "=r,0", [following], False)
+    builder.store(following if once else _hidden(builder, following), loop.next)
+
+
+def _hidden(builder: Any, count: Any) -> Any:
+    """An empty instruction hides it from LLVM."""
+    same = builder.asm(ir.FunctionType(WORD, [WORD]), "", "=r,0", [count], False)
     for promise in ("readnone", "nounwind"):
-        hidden.attributes.add(promise)
-    builder.store(hidden, loop.next)
+        same.attributes.add(promise)
+    return same

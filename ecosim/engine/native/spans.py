@@ -5,24 +5,39 @@ span's end, and takes one. In arithmetic it is the vector of its indices.
 """
 
 import operator
+from collections.abc import Iterator
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typeconv import Conversion
-from numba.extending import lower_builtin, lower_cast, models, register_model, type_callable
+from numba.extending import intrinsic, lower_builtin, lower_cast, models, register_model, type_callable
 
 from .frames import WORD, ArrayType, get_one, keep_apart, locate, stride
-from .vectors import FLOATS, NUMBERS, VECTOR, WIDTH, VectorType, counting, llvm, spread
+from .vectors import (
+    FLOATS,
+    NUMBERS,
+    VECTOR,
+    WIDTH,
+    VectorType,
+    addresses,
+    counting,
+    llvm,
+    load_some,
+    spread,
+    up_to,
+)
 
 
 class SpanType(types.Type):
+    def __init__(self, length: int = 0) -> None:
+        """A `length` that is known needs no mask. Masked stores hold up the loads of the next row."""
+        self.length = length
+        super().__init__(f"Span({length})")
+
     def can_convert_to(self, typing: Any, other: Any) -> Any:
         return Conversion.safe if other == VECTOR else None
-
-
-SPAN = SpanType("Span")
 
 
 @register_model(SpanType)
@@ -31,62 +46,90 @@ class _Model(models.StructModel):
         super().__init__(manager, kind, [("first", types.int64), ("stop", types.int64)])
 
 
+@intrinsic
+def span(typing: Any, first: Any, stop: Any) -> Any:
+    return SpanType()(types.int64, types.int64), lambda context, builder, _, args: cgutils.pack_struct(
+        builder, args
+    )
+
+
 @lower_cast(SpanType, VectorType)
 def _as_vector(context: Any, builder: Any, source: Any, target: Any, span: Any) -> Any:
     return builder.sitofp(counting(builder, builder.extract_value(span, 0)), FLOATS)
 
 
-def _within(builder: Any, span: Any) -> Any:
-    first, stop = cgutils.unpack_tuple(builder, span, 2)
-    return builder.icmp_signed(
-        "<", counting(builder, first), spread(builder, builder.trunc(stop, NUMBERS.element))
-    )
-
-
-def _is_spanned(array: Any, index: Any) -> bool:
-    return isinstance(array, ArrayType) and isinstance(index, types.Tuple) and SPAN in index.types
+def _spanned_axis(array: Any, index: Any) -> int | None:
+    kinds = index if isinstance(array, ArrayType) and isinstance(index, types.Tuple) else ()
+    return next((axis for axis, kind in enumerate(kinds) if isinstance(kind, SpanType)), None)
 
 
 @type_callable(operator.getitem)
 def _type_getitem(context: Any) -> Any:
-    return lambda array, index: VECTOR if _is_spanned(array, index) else None
+    return lambda array, index: None if _spanned_axis(array, index) is None else VECTOR
 
 
-def _reach(context: Any, builder: Any, signature: Any, args: Any) -> tuple[Any, Any]:
-    """The first item's address if they lie side by side, and else each one's; and which of them count."""
-    array, kinds, parts = signature.args[0], list(signature.args[1]), cgutils.unpack_tuple(builder, args[1])
-    axis = kinds.index(SPAN)
-    span = parts[axis]
-    kinds[axis], parts[axis] = types.int64, builder.extract_value(span, 0)
-    place = locate(context, builder, array, args[0], types.Tuple(kinds), cgutils.pack_struct(builder, parts))
-    if (step := stride(builder, array, args[0], axis)) != WORD(1):
-        offsets = builder.mul(
-            counting(builder, WORD(0)), spread(builder, builder.trunc(step, NUMBERS.element))
-        )
-        place = builder.gep(place, [offsets], source_etype=place.type.pointee)
-        place.type = ir.VectorType(place.type, WIDTH)
-    return place, _within(builder, span)
+class _Reach:
+    """The items of an array that an index with a span stands for."""
+
+    def __init__(self, context: Any, builder: Any, signature: Any, args: Any) -> None:
+        self.builder, self.array = builder, signature.args[0]
+        kinds, parts = list(signature.args[1]), cgutils.unpack_tuple(builder, args[1])
+        axis = _spanned_axis(*signature.args[:2]) or 0
+        self.length, (first, stop) = kinds[axis].length, cgutils.unpack_tuple(builder, parts[axis], 2)
+        kinds[axis], parts[axis] = types.int64, first
+        index = cgutils.pack_struct(builder, parts)
+        self.place = locate(context, builder, self.array, args[0], types.Tuple(kinds), index)
+        self.item, self.within = self.place.type.pointee, up_to(builder, first, stop)
+        if (step := stride(builder, self.array, args[0], axis)) != WORD(1):
+            steps = spread(builder, builder.trunc(step, NUMBERS.element))
+            self.place = addresses(builder, self.place, builder.mul(counting(builder, WORD(0)), steps))
+            self.length = 0
+
+    def _pieces(self) -> Iterator[tuple[range, Any]]:
+        """The length as a sum of powers of two: each one's items, and a pointer to them."""
+        for size in (size for size in (16, 8, 4, 2, 1) if self.length & size):
+            first = self.length & -2 * size
+            place = self.builder.gep(self.place, [WORD(first)])
+            yield (
+                range(first, first + size),
+                self.builder.bitcast(place, ir.VectorType(self.item, size).as_pointer()),
+            )
+
+    def load(self) -> Any:
+        builder = self.builder
+        if not self.length:
+            return keep_apart(builder, load_some(builder, self.place, self.within), self.array)
+        found = ir.VectorType(self.item, WIDTH)(None)
+        for items, place in self._pieces():
+            piece = keep_apart(builder, builder.load(place, align=1), self.array)
+            kinds = [found.type, piece.type]
+            found = llvm(builder, "vector.insert", kinds, found.type, found, piece, WORD(items.start))
+        return found
+
+    def store(self, vector: Any) -> None:
+        builder = self.builder
+        if not self.length:
+            name = "masked.scatter" if isinstance(self.place.type, ir.VectorType) else "masked.store"
+            args = vector, self.place, NUMBERS.element(1), self.within
+            keep_apart(
+                builder, llvm(builder, name, [FLOATS, self.place.type], ir.VoidType(), *args), self.array
+            )
+        for items, place in self._pieces():
+            piece = builder.shuffle_vector(
+                vector, vector, ir.VectorType(NUMBERS.element, len(items))(list(items))
+            )
+            keep_apart(builder, builder.store(piece, place, align=1), self.array)
 
 
 @lower_builtin(operator.getitem, ArrayType, types.Tuple)
 def _getitem(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    array = signature.args[0]
-    if not _is_spanned(*signature.args):
+    if _spanned_axis(*signature.args) is None:
         return get_one(context, builder, signature, args)
-    place, within = _reach(context, builder, signature, args)
-    items = ir.VectorType(context.get_data_type(array.stored), WIDTH)
-    name = "masked.gather" if isinstance(place.type, ir.VectorType) else "masked.load"
-    found = llvm(builder, name, [items, place.type], items, place, NUMBERS.element(1), within, items(None))
-    keep_apart(builder, found, array)
-    return found if items == FLOATS else builder.sitofp(found, FLOATS)
+    convert = builder.sitofp if isinstance(signature.args[0].stored, types.Integer) else builder.fptrunc
+    return convert(_Reach(context, builder, signature, args).load(), FLOATS)
 
 
 @lower_builtin(operator.setitem, ArrayType, types.Tuple, VectorType)
 def _setitem(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    place, within = _reach(context, builder, signature, args)
-    name = "masked.scatter" if isinstance(place.type, ir.VectorType) else "masked.store"
-    stored = llvm(
-        builder, name, [FLOATS, place.type], ir.VoidType(), args[2], place, NUMBERS.element(1), within
-    )
-    keep_apart(builder, stored, signature.args[0])
+    _Reach(context, builder, signature, args).store(args[2])
     return context.get_dummy_value()

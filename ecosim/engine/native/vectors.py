@@ -49,9 +49,29 @@ def counting(builder: Any, first: Any) -> Any:
     return builder.add(spread(builder, builder.trunc(first, NUMBERS.element)), NUMBERS(list(range(WIDTH))))
 
 
+def up_to(builder: Any, first: Any, stop: Any) -> Any:
+    """Which of the sixteen numbers from `first` on are below `stop`."""
+    bound = spread(builder, builder.trunc(stop, NUMBERS.element))
+    return builder.icmp_signed("<", counting(builder, first), bound)
+
+
+def addresses(builder: Any, place: Any, offsets: Any) -> Any:
+    places = builder.gep(place, [offsets], source_etype=place.type.pointee)
+    places.type = ir.VectorType(place.type, WIDTH)
+    return places
+
+
+def load_some(builder: Any, place: Any, wanted: Any) -> Any:
+    """The wanted items from an address on, or at sixteen addresses. The others are 0."""
+    scattered = isinstance(place.type, ir.VectorType)
+    items = ir.VectorType((place.type.element if scattered else place.type).pointee, WIDTH)
+    name = "masked.gather" if scattered else "masked.load"
+    return llvm(builder, name, [items, place.type], items, place, NUMBERS.element(1), wanted, items(None))
+
+
 def _suffix(kind: Any) -> str:
     if isinstance(kind, ir.VectorType):
-        return f"v{WIDTH}{_suffix(kind.element)}"
+        return f"v{kind.count}{_suffix(kind.element)}"
     return "p0" if kind.is_pointer else kind.intrinsic_name
 
 
@@ -102,10 +122,19 @@ for _name, _instruction in (("add", "fadd"), ("sub", "fsub"), ("mul", "fmul"), (
     _define(getattr(operator, _name), _instruction)
     _define(getattr(operator, f"i{_name}"), _instruction)
 
+
+def _comparison(sign: str) -> Any:
+    """Gives 1 or 0."""
+
+    def emit(builder: Any, a: Any, b: Any) -> Any:
+        one = a.type([1] * WIDTH if a.type == FLOATS else 1)
+        return builder.select(builder.fcmp_ordered(sign, a, b), one, a.type(None))
+
+    return _pairwise(emit)
+
+
 maximum = _pairwise(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
-# These give 1 or 0.
-at_most = _pairwise(lambda builder, a, b: builder.uitofp(builder.fcmp_ordered("<=", a, b), a.type))
-equal = _pairwise(lambda builder, a, b: builder.uitofp(builder.fcmp_ordered("==", a, b), a.type))
+at_most, equal = _comparison("<="), _comparison("==")
 
 
 def _reduction(name: str, *start: Any, **options: Any) -> Any:
@@ -126,16 +155,6 @@ highest = _reduction("fmax", fastmath=("nnan",))
 
 
 @intrinsic
-def any_of(typing: Any, flags: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.icmp_unsigned(
-            "!=", _as_word(builder, builder.fcmp_ordered("!=", args[0], FLOATS(None))), WORD(0)
-        )
-
-    return types.boolean(VECTOR), build
-
-
-@intrinsic
 def where(typing: Any, flags: Any, value: Any, other: Any) -> Any:
     """Never a branch."""
 
@@ -147,8 +166,19 @@ def where(typing: Any, flags: Any, value: Any, other: Any) -> Any:
     return flags(flags, flags, flags), build
 
 
-def _as_word(builder: Any, mask: Any) -> Any:
-    return builder.zext(builder.bitcast(mask, ir.IntType(WIDTH)), WORD)
+@intrinsic
+def permute(typing: Any, vector: Any, places: Any) -> Any:
+    """The vector's items at those places, which are rounded down and taken modulo sixteen."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        # LLVM knows this pattern, and makes one instruction of it where the processor has one.
+        indices, found = builder.and_(builder.fptosi(args[1], NUMBERS), NUMBERS([WIDTH - 1] * WIDTH)), args[0]
+        for k in map(NUMBERS.element, range(WIDTH)):
+            item = builder.extract_element(args[0], builder.extract_element(indices, k))
+            found = builder.insert_element(found, item, k)
+        return found
+
+    return VECTOR(VECTOR, VECTOR), build
 
 
 @intrinsic
@@ -178,36 +208,31 @@ def store(typing: Any, array: Any, index: Any, vector: Any) -> Any:
 
 
 @intrinsic
-def _list_sixteen(typing: Any, flags: Any, first: Any, bits: Any, listed: Any, count: Any) -> Any:
+def _transpose_square(typing: Any, source: Any, target: Any, row: Any, column: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        octets = ir.VectorType(ir.IntType(8), WIDTH)
-        source = locate(context, builder, flags, args[0], types.int64, args[1])
-        found = builder.load(builder.bitcast(source, octets.as_pointer()), align=1)
-        wanted = spread(builder, builder.trunc(args[2], octets.element))
-        kept = builder.icmp_unsigned(
-            "!=", builder.and_(keep_apart(builder, found, flags), wanted), octets(None)
-        )
-        places = counting(builder, args[1]), kept, NUMBERS(ir.Undefined)
-        packed = llvm(builder, "experimental.vector.compress", [NUMBERS], NUMBERS, *places)
-        target = locate(context, builder, listed, args[3], types.int64, args[4])
-        keep_apart(
-            builder, builder.store(packed, builder.bitcast(target, NUMBERS.as_pointer()), align=4), listed
-        )
-        return builder.ctpop(_as_word(builder, kept))
+        def line(array: Any, frame: Any, first: Any, k: int, start: Any) -> Any:
+            index = cgutils.pack_array(builder, [builder.add(first, WORD(k)), start])
+            place = locate(context, builder, array, frame, types.UniTuple(types.int64, 2), index)
+            return builder.bitcast(place, FLOATS.as_pointer())
 
-    return types.int64(flags, types.int64, types.int64, listed, types.int64), build
+        lines = [builder.load(line(source, args[0], args[2], k, args[3]), align=4) for k in range(WIDTH)]
+        half = WIDTH // 2
+        zips = [NUMBERS([first + k // 2 + k % 2 * WIDTH for k in range(WIDTH)]) for first in (0, half)]
+        for _ in range(half.bit_length()):  # four perfect shuffles of the lines transpose them
+            lines = [builder.shuffle_vector(lines[k], lines[k + half], z) for k in range(half) for z in zips]
+        for k, turned in enumerate(lines):
+            keep_apart(builder, builder.store(turned, line(target, args[1], args[3], k, args[2]), 4), target)
+        return context.get_dummy_value()
+
+    return types.none(source, target, types.int64, types.int64), build
 
 
 @inline
-def list_flagged(flags: Any, first: int, last: int, bits: int, listed: Any) -> Any:
-    """Lists the places whose byte in `flags` has any of `bits`, and returns their number.
-
-    It goes by whole vectors, so the bytes from `last` to the end of one must be 0.
-    """
-    count = 0
-    for start in range(first, last, WIDTH):
-        count += _list_sixteen(flags, start, bits, listed, count)
-    return count
+def transpose(source: Any, target: Any, rows: int, columns: int) -> None:
+    """Copies `source[i, j]` to `target[j, i]`, by whole squares of sixteen."""
+    for row in range(0, rows, WIDTH):
+        for column in range(0, columns, WIDTH):
+            _transpose_square(source, target, row, column)
 
 
 @intrinsic

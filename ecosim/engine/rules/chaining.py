@@ -6,8 +6,9 @@ import numpy as np
 
 from ..frame import Frame
 from ..native import inline, spans_or_range
-from ..native.vectors import at_most, equal, maximum
+from ..native.vectors import at_most, equal, where
 from ..options import unavailable
+from ..softmax import weight
 from ..traits import alpha_v, alpha_w, beta, bias, element, size, trait
 
 F = np.float32
@@ -140,7 +141,7 @@ def shrink(s: Frame, step: Step, damping: Any) -> None:
 @inline
 def own_probability(s: Frame, b: int, lane: int) -> Any:
     """In `watch`: P(b), the probability that the observer would have done `b`."""
-    return s.z[b, lane] / s.total[lane]
+    return weight(s, b, lane) / s.total[lane]
 
 
 @inline
@@ -156,4 +157,4 @@ def imitate(s: Frame, step: Step, lane: int) -> None:
         for j in range(size(s, state)):
             i, x = element(s, state, j)
             own_beta = beta(s, a, i, b)
-            s.v[a, i, b] += change * at_most(TINY, own_beta) / maximum(own_beta, TINY) * x
+            s.v[a, i, b] += where(at_most(TINY, own_beta), change * x / own_beta, F(0))

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..frame import Frame
 from ..native import exp, inline, spans_or_range
-from ..native.vectors import WIDTH, highest, maximum, summed
+from ..native.vectors import highest, maximum, summed
 from ..options import option, option_count, unless_barred
 from ..softmax import BARRED
 from .chaining import Step, prefer, update_v, update_w, value, worth
@@ -23,12 +23,12 @@ def _preference(s: Frame, a: int, state: int, j: int) -> Any:
 def policy(s: Frame, a: int, state: int) -> Any:
     """The highest preference in a state, the sum of weights relative to it, and the mean V under them."""
     top, total, mean = BARRED, F(0), F(0)
-    at_once = s.spanned and s.behaviours <= WIDTH  # and so the top need not be known beforehand
-    for j in spans_or_range(s, 0 if at_once else option_count(s)):
-        top = maximum(top, highest(_preference(s, a, state, j)))
+    if not s.one_span:  # or else the top need not be known beforehand
+        for j in spans_or_range(s, option_count(s)):
+            top = maximum(top, highest(_preference(s, a, state, j)))
     for j in spans_or_range(s, option_count(s)):
         preference = _preference(s, a, state, j)
-        top = highest(preference) if at_once else top
+        top = highest(preference) if s.one_span else top
         weight = exp(preference - top)
         total, mean = total + weight, mean + weight * value(s, a, state, option(s, a, state, j))
     return top, summed(total), summed(mean) / summed(total)

@@ -10,9 +10,9 @@ import numpy as np
 
 from ..frame import Frame, open_frame
 from ..native import call, clear_row, few, inline, prefetch, spans_or_range
-from ..native.vectors import WIDTH, where
+from ..native.vectors import WIDTH, transpose, where
 from ..options import option, unavailable, unless_barred
-from ..softmax import BARRED
+from ..softmax import BARRED, note_preference
 from ..traits import maturity, reinforcement, trait
 from .chaining import Step, learn, prefer, value, watch, worth
 from .rule import start_blank as start
@@ -42,11 +42,13 @@ def dispatch(address: int, what: int, n: int, unused: int) -> int:
             _weigh_options(s, s.busy[k], s.state[s.busy[k]], k)
         for k in range(0 if s.restricted else n):
             _weigh(s, s.busy[k], s.state[s.busy[k]], k)
+        transpose(s.z_by_lane, s.z, n if s.spanned and not s.restricted else 0, s.behaviours)
     elif what == DEMONSTRATIONS:
         for k in range(n):
             _fetch(s, s.listed[k], s.state[s.demonstrator[k]])
         for k in range(n):
             _weigh(s, s.listed[k], s.state[s.demonstrator[k]], k)
+        transpose(s.z_by_lane, s.z, n if s.spanned else 0, s.behaviours)
     elif what == PROSPECTS:
         for k in range(0 if s.cheap_worth else n):
             _fetch(s, s.free[s.listed[k]], int(s.lure_item[s.listed[k]]))
@@ -59,6 +61,7 @@ def dispatch(address: int, what: int, n: int, unused: int) -> int:
         for k in range(n):
             s.error[s.busy[k]] = error(s, _perceive(s, s.busy[k], s.busy[k]))
     elif what == WATCH:
+        transpose(s.z, s.z_by_lane, s.behaviours if s.spanned else 0, n)
         for k in range(n):
             _watch(s, s.listed[k], k)
     elif what == CLEAR:
@@ -87,7 +90,7 @@ def _weigh_options(s: Frame, a: int, state: int, lane: int) -> None:
 
 def _weigh(s: Frame, a: int, state: int, lane: int) -> None:
     for b in spans_or_range(s, s.behaviours):
-        s.z[b, lane] = where(unavailable(s, a, state, b), BARRED, prefer(s, a, state, b))
+        note_preference(s, b, lane, where(unavailable(s, a, state, b), BARRED, prefer(s, a, state, b)))
 
 
 def _prospect(s: Frame, a: int, state: int) -> Any:
