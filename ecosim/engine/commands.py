@@ -12,8 +12,11 @@ from .resources import restock
 from .rules.passes import DEMONSTRATIONS, ask
 from .softmax import softmax
 from .stepping import enter
+from .traits import feel_drives
 
-ADMIT, DEVELOP, ENDOW, BEAR, REMOVE, VACATE, LIST, LET_GO, BEGIN, RESUME, COUNT, END, RESTOCK = range(13)
+ADMIT, DEVELOP, ENDOW, BEAR, REMOVE, VACATE, LIST, LET_GO, BEGIN, RESUME, COUNT, END, FEEL, RESTOCK = range(
+    14
+)
 
 
 @inline
@@ -88,6 +91,8 @@ def command(address: int, what: int, rows: Any, value: int, tick: int, coming: b
             count_heads(s, s.now[INTERVAL], a, a + 1)
         elif what == END:
             _end(s, a, value != 0)
+        elif what == FEEL:
+            feel_drives(s, a, a + 1)
         else:
             restock(s, a)
 

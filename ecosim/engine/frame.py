@@ -310,11 +310,12 @@ class Thread:
     node_standing = array("float32")  # -inf unless it steps in this tick
     now = array("int64")
     sight = array("int64", 2, PITCH)  # [line, lane]: what is on view in three cells, 16 bits for each
+    lined_up = array("float64", 2, PITCH)  # [line, lane]: see `traits.line_up`
     cells_seen = array("float32", 2)  # [option, lane]: the same, cell by cell
     z = array("float32", 2)  # [option, lane]: preferences, then weights. A known pitch invites slow scatters.
     z_by_lane = array("float32", 2)  # [lane, option]: the same, as spans write and read it
-    tie_edge = rows()  # edges of the network along which a block could watch
-    tie_lane = array("uint8")  # and the watcher of each
+    candidates = rows()  # for watching: one animal's places in `near`, or a block's edges of the network
+    tie_lane = array("uint8")  # the watcher of each such edge
 
 
 class Scratch:

@@ -14,6 +14,7 @@ from .frame import (
     FREE,
     GONE,
     HOLDING,
+    LANES,
     NEXT_ID,
     STEPPING,
     TICK,
@@ -25,13 +26,13 @@ from .frame import (
     open_frame,
 )
 from .heredity import endow, inherit, random_adult
-from .native import inline, outlined
+from .native import inline, list_flagged, outlined
 from .recording import BIRTHS, DEATHS, LATEST, interval_of, log_animal, log_phase, tally
 from .resources import use_up
 from .rules.passes import CLEAR, START, ask
 from .sharing import add
 from .stepping import stop
-from .traits import exact_trait
+from .traits import exact_trait, line_up
 
 SURVIVES, STARVATION, AGE, REMOVED, REPLACED, BREEDS = range(6)
 CAUSES = ("starvation", "age", "removed", "replaced")  # of death, from 1
@@ -44,18 +45,23 @@ def grow_older(s: Frame, first: int, last: int) -> None:
         active = s.role[a] > WAITING
         s.age[a] += active
         s.key[a] += STRIDE if active else U(0)
-    for a in range(first, last if s.mortal else first):
-        s.energy[a] -= exact_trait(s, a, s.metabolism) if s.role[a] > WAITING else 0.0
+    if s.mortal:
+        line_up(s, first, last, s.metabolism, 0)
+        for k in range(last - first):
+            s.energy[first + k] -= s.lined_up[0, k] if s.role[first + k] > WAITING else 0.0
     for a in range(first, last if s.in_world else first):
         s.role[a] = STEPPING if s.role[a] == CLAIMED else s.role[a]
 
 
 @inline
 def mark_fates(s: Frame, first: int, last: int) -> None:
+    line_up(s, first, last, s.breed_at, 0)
+    line_up(s, first, last, s.max_age, 1)
     due = 0
-    for a in range(first, last):
-        fate = BREEDS if s.breeds and s.energy[a] + CRUMB >= exact_trait(s, a, s.breed_at) else SURVIVES
-        fate = AGE if s.age[a] >= exact_trait(s, a, s.max_age) else fate
+    for k in range(last - first):
+        a, breed_at, max_age = first + k, s.lined_up[0, k], s.lined_up[1, k]
+        fate = BREEDS if (s.breeds != 0) & (s.energy[a] + CRUMB >= breed_at) else SURVIVES
+        fate = AGE if s.age[a] >= max_age else fate
         fate = STARVATION if s.energy[a] <= CRUMB else fate
         s.fate[a] = fate if s.role[a] != GONE else SURVIVES
         due += s.fate[a] != SURVIVES
@@ -162,18 +168,24 @@ def _give_birth(s: Frame, mother: int, newest: int, foster_mothers: int) -> None
     tally(s, a, BIRTHS)
 
 
+@inline
+def _meet_fates(s: Frame, newest: int, births: bool) -> None:
+    top = s.census[s.group, TOP] if s.census[s.group, DUE] else 0
+    for first in range(s.start, top, LANES):
+        for k in range(list_flagged(s.fate, first, min(first + LANES, top), 255, s.listed)):
+            a = s.listed[k]
+            if a < top and births and s.fate[a] == BREEDS:
+                _give_birth(s, a, newest, s.census[s.foster, ADULTS] if s.foster >= 0 else 0)
+            elif a < top and not births and s.fate[a] != BREEDS:
+                die(s, a, s.fate[a])
+
+
 @outlined
 def deaths_then_births(leader: Frame) -> None:
     groups, newest = leader.siblings.shape[0], leader.counters[NEXT_ID]
     for group in range(groups):
-        s = open_frame(leader.siblings[group])
-        for a in range(s.start, s.census[group, TOP] if s.census[group, DUE] else 0):
-            if s.fate[a] != SURVIVES and s.fate[a] != BREEDS:
-                die(s, a, s.fate[a])
-        s.census[group, ADULTS] = s.census[group, ALIVE]
+        _meet_fates(open_frame(leader.siblings[group]), newest, False)
+        leader.census[group, ADULTS] = leader.census[group, ALIVE]
     for group in range(groups):
-        s = open_frame(leader.siblings[group])
-        for a in range(s.start, s.census[group, TOP] if s.census[group, DUE] else 0):
-            if s.fate[a] == BREEDS:
-                _give_birth(s, a, newest, s.census[s.foster, ADULTS] if s.foster >= 0 else 0)
-        s.census[group, DUE] = 0
+        _meet_fates(open_frame(leader.siblings[group]), newest, True)
+        leader.census[group, DUE] = 0

@@ -32,10 +32,11 @@ def choose_behaviours(s: Frame, busy: int) -> None:
 
 
 @inline
-def persist(s: Frame, a: int) -> None:
+def persist(s: Frame, first: int, last: int) -> None:
     """A behaviour that lasts keeps the animal occupied, and becomes a step on its last tick."""
-    if s.role[a] & (STEPPING | OCCUPIED):
-        s.remaining[a] = (s.remaining[a] or s.duration[s.behaviour[a]]) - 1
+    for k in range(list_flagged(s.role, first, last, STEPPING | OCCUPIED, s.listed)):
+        a = s.listed[k]
+        s.remaining[a] += s.duration[s.behaviour[a]] * (s.remaining[a] == 0) - 1
         s.role[a] = OCCUPIED if s.remaining[a] else STEPPING
 
 

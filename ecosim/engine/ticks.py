@@ -53,8 +53,8 @@ def run_block(address: int, first: int, last: int, stages: int) -> Any:
     if stages & (CHOOSE | ACT):
         roll(s, first, last, ACTING)
     if stages & CHOOSE:
-        for a in range(first, last if s.drives.shape[0] else first):
-            feel_drives(s, a)
+        if s.drives.shape[0]:
+            feel_drives(s, first, last)
         if s.in_world or s.behaviours >= passes.LINE:  # their weights arrive while the free choose
             passes.ask(s, passes.FETCH, busy)
         if free:
@@ -63,8 +63,7 @@ def run_block(address: int, first: int, last: int, stages: int) -> Any:
             choose_behaviours(s, busy)
     if stages & ACT:
         if s.lasting:
-            for a in range(first, last):
-                persist(s, a)
+            persist(s, first, last)
             busy = list_busy(s, first, last)
         act(s, busy)
         move(s, free)
@@ -85,7 +84,8 @@ def run_block(address: int, first: int, last: int, stages: int) -> Any:
         s.tallies[s.now[INTERVAL], MOVES] += free
         grow_older(s, first, last)
         conclude(s, first, last, busy)
-        mark_fates(s, first, last if s.mortal else first)
+        if s.mortal:
+            mark_fates(s, first, last)
     if stages & GROW and s.now[CLOSING]:
         _end_block(s, first, last)
     return busy

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from .frame import Frame
-from .native import inline, instead_of, span
+from .frame import LANES, Frame
+from .native import few, inline, instead_of, outlined, span
 from .native.vectors import WIDTH, VectorType, at_most, permute, where
 
 F = np.float32
@@ -23,6 +23,15 @@ def exact_trait(s: Frame, a: int, slot: int) -> Any:
 def trait(s: Frame, a: int, slot: int) -> Any:
     """The animal's value of a parameter, in the learner's single precision."""
     return F(exact_trait(s, a, slot))
+
+
+@outlined
+def line_up(s: Frame, first: int, last: int, slot: int, line: int) -> None:
+    """Puts a block's values of a trait side by side in `lined_up`, so that loops over them vectorise."""
+    for k in few(last - first if slot < 0 else 0):
+        s.lined_up[line, k] = exact_trait(s, first + k, slot)
+    for k in range(0 if slot < 0 else LANES):
+        s.lined_up[line, k] = s.constants[slot]
 
 
 @inline
@@ -58,17 +67,17 @@ def element(s: Frame, state: int, j: int) -> Any:
 
 
 @inline
-def feel_drives(s: Frame, a: int) -> None:
-    context = 0
+def feel_drives(s: Frame, first: int, last: int) -> None:
+    for k in range(last - first):
+        s.context[first + k] = 0
     for drive in range(s.drives.shape[0]):
-        holds = (
-            (s.energy[a] < exact_trait(s, a, s.drives[drive, ENERGY_BELOW]))
-            & (s.energy[a] > exact_trait(s, a, s.drives[drive, ENERGY_ABOVE]))
-            & (s.age[a] < exact_trait(s, a, s.drives[drive, AGE_BELOW]))
-            & (s.age[a] > exact_trait(s, a, s.drives[drive, AGE_ABOVE]))
-        )
-        context |= holds << drive
-    s.context[a] = context
+        for bound in few(s.drives.shape[1]):
+            line_up(s, first, last, s.drives[drive, bound], bound)
+        for k in range(last - first):
+            energy, age = s.energy[first + k], s.age[first + k]
+            holds = (s.lined_up[ENERGY_ABOVE, k] < energy) & (energy < s.lined_up[ENERGY_BELOW, k])
+            holds &= (s.lined_up[AGE_ABOVE, k] < age) & (age < s.lined_up[AGE_BELOW, k])
+            s.context[first + k] |= holds << drive
 
 
 @inline

@@ -4,11 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from .chance import WATCHING, below, bits, high, mix, uniform
+from .chance import WATCHING, below, bits, mix, uniform
 from .frame import FREE, GONE, HANDLED, OBSERVING, OCCUPIED, STEPPING, Frame
 from .grid import (
     NINE,
-    ROW_BITS,
     around,
     cell,
     distance,
@@ -17,8 +16,8 @@ from .grid import (
     seen,
 )
 from .moving import mother_of
-from .native import WIDTH, append_above, few, inline, list_flagged, outlined, prefetch
-from .native.vectors import where
+from .native import WIDTH, append_where, few, inline, list_flagged, load_wholes, outlined, prefetch
+from .native.vectors import at_most, exceeds, load, look_up, where
 from .recording import WATCHED, log_watching, tally_listed
 from .rules.passes import BETTER, DEMONSTRATIONS, WATCH, ask
 from .softmax import softmax
@@ -52,7 +51,7 @@ def _bar(s: Frame, a: int) -> Any:
 
 @inline
 def _radius(s: Frame, a: int) -> Any:
-    return int(min(exact_trait(s, a, s.radius), 2.0**40))
+    return int(min(exact_trait(s, a, s.radius), 2.0**30))
 
 
 @inline
@@ -98,25 +97,41 @@ def _find_neighbours(s: Frame, free: int) -> Any:
     return found
 
 
-@outlined
-def _find_nearby(s: Frame, a: int) -> Any:
-    radius, bar, word = _radius(s, a), _bar(s, a), bits(s, a, WATCHING)
-    first, last = near_rows(s, a)
+@inline
+def _is_allowed(s: Frame, a: int, x: Any, y: Any, standing: Any) -> Any:
+    """1 or 0, for one demonstrator or for a vector of them."""
+    allowed = exceeds(standing, _bar(s, a))
+    return where(at_most(distance(s, a, x, y) - _radius(s, a), 0), allowed, F(0))
+
+
+@inline
+def _pick_nearby(s: Frame, a: int, first: int, last: int) -> Any:
+    """A place in `near`, or -1."""
+    word = bits(s, a, WATCHING)
     # A lucky glance is as fair as a full count, and in a crowd far quicker.
-    for glance in range((last - first) // 64):
+    for glance in few((last - first) // 64):
         n = first + below(mix(word, -1 - glance), last - first)
-        if (distance(s, a, s.near_x[n], s.near_y[n]) <= radius) & (s.near_standing[n] > bar):
-            return s.near[n]
-    # Otherwise the highest draw wins. This runs on to the end of a vector.
-    highest = -1
-    for k in range((last - first + 7) & -8):
-        n = first + k
-        allowed = (
-            (n < last) & (distance(s, a, s.near_x[n], s.near_y[n]) <= radius) & (s.near_standing[n] > bar)
-        )
-        highest = max(highest, (high(mix(word, k)) << ROW_BITS | k) if allowed else -1)
-    other = s.near[first + (max(highest, 0) & ((1 << ROW_BITS) - 1))]
-    return other if highest >= 0 else -1
+        if _is_allowed(s, a, s.near_x[n], s.near_y[n], s.near_standing[n]):
+            return n
+    allowed = 0
+    for pair in few((last - first + 2 * WIDTH - 1) // (2 * WIDTH)):  # most need one turn, which is foreseen
+        for half in range(2):
+            n = first + (2 * pair + half) * WIDTH
+            x, y, standing = load_wholes(s.near_x, n), load_wholes(s.near_y, n), load(s.near_standing, n)
+            allowed = append_where(s.candidates, allowed, n, last, _is_allowed(s, a, x, y, standing))
+    return (s.candidates[below(word, allowed)] + 1) * (allowed > 0) - 1
+
+
+@outlined
+def _find_nearby(s: Frame, free: int) -> Any:
+    found = 0
+    for k in range(free):
+        s.sight[0, k], s.sight[1, k] = near_rows(s, s.free[k])
+    for k in range(free):
+        found = _pair_up(s, found, s.free[k], _pick_nearby(s, s.free[k], s.sight[0, k], s.sight[1, k]))
+    for k in range(found):
+        s.demonstrator[k] = s.near[s.demonstrator[k]]
+    return found
 
 
 @inline
@@ -136,7 +151,8 @@ def _list_ties(s: Frame, watchers: int) -> Any:
         while first < last:
             for n in range(WIDTH):
                 s.tie_lane[ties + n] = k
-            ties = append_above(s.tie_edge, ties, first, last, s.node_standing, s.edge_node, s.pull[k])
+            standing = look_up(s.node_standing, s.edge_node, first)
+            ties = append_where(s.candidates, ties, first, last, exceeds(standing, s.pull[k]))
             first += WIDTH
     return ties
 
@@ -145,7 +161,7 @@ def _list_ties(s: Frame, watchers: int) -> Any:
 def _keep_in_sight(s: Frame, ties: int) -> Any:
     kept = 0
     for n in range(ties):
-        s.tie_edge[kept], s.tie_lane[kept] = edge, k = s.tie_edge[n], s.tie_lane[n]
+        s.candidates[kept], s.tie_lane[kept] = edge, k = s.candidates[n], s.tie_lane[n]
         kept += _in_sight(s, s.listed[k], s.node_row[s.edge_node[edge]])
     return kept
 
@@ -159,11 +175,11 @@ def _find_associates(s: Frame, watchers: int) -> Any:
     for k in range(watchers):
         s.total[k], s.noted[k] = 0, -1
     for n in range(ties):
-        s.total[s.tie_lane[n]] += s.edge_weight[s.tie_edge[n]]
+        s.total[s.tie_lane[n]] += s.edge_weight[s.candidates[n]]
     for k in range(watchers):
         s.total[k] *= uniform(bits(s, s.listed[k], WATCHING))
     for n in range(ties):
-        edge, k = s.tie_edge[n], s.tie_lane[n]
+        edge, k = s.candidates[n], s.tie_lane[n]
         s.noted[k] = max(s.noted[k], (edge + 1) * (s.total[k] > 0) - 1)
         s.total[k] -= s.edge_weight[edge]
     for k in range(watchers):
@@ -199,10 +215,7 @@ def _find_demonstrators(s: Frame, first: int, last: int, free: int) -> Any:
     if s.watches == NEIGHBOURS:
         return _find_neighbours(s, free)
     if s.watches == NEARBY:
-        found = 0
-        for k in range(free):
-            found = _pair_up(s, found, s.free[k], _find_nearby(s, s.free[k]))
-        return found
+        return _find_nearby(s, free)
     able = list_flagged(
         s.role, first, last, FREE if s.in_world else STEPPING | OCCUPIED | OBSERVING, s.listed
     )

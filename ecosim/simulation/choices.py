@@ -1,6 +1,5 @@
 """An animal's options, its chances of taking each, and Python's say in what it chooses."""
 
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,6 @@ import numpy as np
 from ecosim.engine import commands
 from ecosim.engine.frame import CLAIMED, FREE, STEPPING
 from ecosim.engine.grid import NINE
-from ecosim.engine.traits import feel_drives
 from ecosim.errors import UserError
 from ecosim.scenario.faults import unknown
 
@@ -42,10 +40,10 @@ class Choices:
         animals, fields = self.animals, self.state.setting.descriptions[self.access.group_of(row)].fields
         if self.access.stage or not len(fields["drives"]):
             return animals.context.item(row)
-        own = {name: animals.arrays[name][row : row + 1] for name in ("energy", "age", "genes")}
-        frame: Any = SimpleNamespace(**fields, **own, has_genes=True, context=[0])
-        feel_drives(frame, 0)
-        return int(frame.context[0])
+        held = animals.context.item(row)
+        self.state.command(self.access.group_of(row), commands.FEEL, np.array([row]))
+        coming, animals.context[row] = animals.context.item(row), held
+        return coming
 
     def _available(self, row: int, situation: Situation) -> np.ndarray:
         fields = self.state.setting.descriptions[self.access.group_of(row)].fields

@@ -41,22 +41,23 @@ class Machine:
                 thread,
                 now=np.zeros(16, np.int64),
                 sight=_scratch("sight", 3),
+                lined_up=_scratch("lined_up", 4),
                 cells_seen=_scratch("cells_seen", NINE),
                 **lanes,
             )
 
-    def allow(self, behaviours: int, edges: int) -> None:
-        """Makes the scratch large enough for that many behaviours, and a network of that many edges."""
-        if (behaviours, edges) != self._allowed:
-            self._allowed = behaviours, edges
+    def allow(self, behaviours: int, candidates: int) -> None:
+        """Makes the scratch large enough for that many behaviours, and that many candidates to be watched."""
+        if (behaviours, candidates) != self._allowed:
+            self._allowed = behaviours, candidates
             options = -(-max(behaviours, NINE) // WIDTH) * WIDTH
             for thread in range(self.frames.threads):
                 self.frames.put(
                     on_thread=thread,
                     z=_scratch("z", options),
                     z_by_lane=_scratch("z_by_lane", PITCH, length=options),
-                    tie_edge=np.empty(edges + WIDTH, np.int32),
-                    tie_lane=np.empty(edges + WIDTH, np.uint8),
+                    candidates=np.empty(candidates + WIDTH, np.int32),
+                    tie_lane=np.empty(candidates + WIDTH, np.uint8),
                 )
 
     def command(

@@ -13,6 +13,7 @@ from ecosim.engine.rules.variants import compile_rule
 from ecosim.engine.ticks import CHOOSE, WHOLE_TICK
 from ecosim.records import Sink
 from ecosim.scenario import Scenario
+from ecosim.scenario.groups import Group
 
 from .chance import stream
 from .landscape import Landscape
@@ -29,6 +30,11 @@ from .variables import Variables
 TICK, GROUP, CAUSE = map((HEAD + LOGS["animals"]).index, ("tick", "group", "cause"))
 
 
+def _rows_each(scenario: Scenario, group: Group) -> int:
+    """Founders that breed would otherwise be moved to larger arrays at once."""
+    return 3 if group.life and group.life.breed_at is not None else 2 if scenario.evolution else 1
+
+
 class State:
     def __init__(self, scenario: Scenario, sink: Sink, threads: int) -> None:
         self.scenario = scenario
@@ -40,7 +46,7 @@ class State:
         self.machine = Machine(threads, len(scenario.groups), scenario.seed)
         self.frames = self.machine.frames
         self.nodes = first_nodes(scenario)
-        rooms = [group.count * (2 if scenario.evolution else 1) for group in scenario.groups.values()]
+        rooms = [group.count * _rows_each(scenario, group) for group in scenario.groups.values()]
         shapes = animal_shapes(scenario, self.vocabulary)
         self.population = Population(self.frames, rooms, shapes, self.settings.dense, self.nodes[-1])
         self.landscape = Landscape(scenario.world, scenario.seed, self.frames) if scenario.world else None
@@ -85,7 +91,7 @@ class State:
     def bind(self) -> None:
         self._bound = setting = self.setting
         edges = max(len(description.fields["edge_node"]) for description in setting.descriptions)
-        self.machine.allow(len(self.vocabulary.behaviours), edges)
+        self.machine.allow(len(self.vocabulary.behaviours), max(edges, self.population.capacity))
         self.recorder.fit(self.population.capacity)
         self.frames.put(**setting.tables.fields)
         if self.population.remaining.any():  # a long behaviour ends in its time, even if none is long now

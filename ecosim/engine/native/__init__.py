@@ -4,18 +4,19 @@ from .compiling import callback, compile_callback, entry, warm_up
 from .digests import digest_of
 from .fragments import inline, instead_of, outlined
 from .frames import Field, FrameType
-from .lists import append_above, list_flagged
+from .lists import append_where, list_flagged
 from .loops import few, spans_or_range
 from .machine import atomic_add, atomic_max, call, clear_row, load_word, meet, prefetch, yielder
 from .spans import SpanType, span
 from .vectors import WIDTH, exp
+from .wholes import load_wholes
 
 __all__ = [
     "WIDTH",
     "Field",
     "FrameType",
     "SpanType",
-    "append_above",
+    "append_where",
     "atomic_add",
     "atomic_max",
     "call",
@@ -29,6 +30,7 @@ __all__ = [
     "inline",
     "instead_of",
     "list_flagged",
+    "load_wholes",
     "load_word",
     "meet",
     "outlined",

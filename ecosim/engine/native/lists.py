@@ -10,8 +10,8 @@ from numba import types
 from numba.extending import intrinsic
 
 from .fragments import inline
-from .frames import WORD, get_one, keep_apart, locate
-from .vectors import FLOATS, NUMBERS, WIDTH, counting, llvm, spread, up_to
+from .frames import WORD, keep_apart, locate
+from .vectors import FLOATS, NUMBERS, VECTOR, WIDTH, counting, llvm, spread, up_to
 
 
 def _append(context: Any, builder: Any, signature: Any, args: Any, kept: Any) -> Any:
@@ -51,23 +51,11 @@ def list_flagged(flags: Any, first: int, last: int, bits: int, listed: Any) -> A
 
 
 @intrinsic
-def append_above(
-    typing: Any, listed: Any, count: Any, first: Any, stop: Any, values: Any, links: Any, bar: Any
-) -> Any:
-    """Appends each `n` of the sixteen from `first`, short of `stop`, for which `values[links[n]] > bar`.
-
-    All sixteen links are followed.
-    """
+def append_where(typing: Any, listed: Any, count: Any, first: Any, stop: Any, flags: Any) -> Any:
+    """Appends those of the sixteen places from `first` on that are short of `stop`, and have a flag."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        def item(array: Any, frame: Any, n: Any) -> Any:
-            return get_one(context, builder, array.item(array, types.int64), [frame, n])
+        kept = builder.and_(up_to(builder, *args[2:4]), builder.fcmp_ordered("!=", args[4], FLOATS(None)))
+        return _append(context, builder, signature, args, kept)
 
-        found = FLOATS(None)
-        for k in range(WIDTH):  # one by one takes half the time of the processor's own gather
-            value = item(values, args[4], item(links, args[5], builder.add(args[2], WORD(k))))
-            found = builder.insert_element(found, value, NUMBERS.element(k))
-        above = builder.fcmp_ordered(">", found, spread(builder, args[6]))
-        return _append(context, builder, signature, args, builder.and_(up_to(builder, *args[2:4]), above))
-
-    return types.int64(listed, types.int64, types.int64, types.int64, values, links, types.float32), build
+    return types.int64(listed, types.int64, types.int64, types.int64, VECTOR), build

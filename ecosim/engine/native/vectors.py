@@ -15,7 +15,7 @@ from numba.core.typeconv import Conversion
 from numba.extending import intrinsic, lower_builtin, lower_cast, models, register_model, type_callable
 
 from .fragments import inline
-from .frames import WORD, keep_apart, locate
+from .frames import WORD, get_one, keep_apart, locate
 
 F = np.float32
 WIDTH = 16
@@ -134,7 +134,7 @@ def _comparison(sign: str) -> Any:
 
 
 maximum = _pairwise(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
-at_most, equal = _comparison("<="), _comparison("==")
+at_most, equal, exceeds = map(_comparison, ("<=", "==", ">"))
 
 
 def _reduction(name: str, *start: Any, **options: Any) -> Any:
@@ -195,6 +195,23 @@ def load(typing: Any, array: Any, index: Any) -> Any:
         return keep_apart(builder, builder.load(place, align=4), array)
 
     return VECTOR(array, index), build
+
+
+@intrinsic
+def look_up(typing: Any, values: Any, links: Any, first: Any) -> Any:
+    """`values[links[n]]` for each `n` from `first` on."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        def item(array: Any, frame: Any, n: Any) -> Any:
+            return get_one(context, builder, array.item(array, types.int64), [frame, n])
+
+        found = FLOATS(None)
+        for k in range(WIDTH):  # one by one is quicker than the processor's own gather
+            value = item(values, args[0], item(links, args[1], builder.add(args[2], WORD(k))))
+            found = builder.insert_element(found, value, NUMBERS.element(k))
+        return found
+
+    return VECTOR(values, links, types.int64), build
 
 
 @intrinsic

@@ -38,10 +38,10 @@ def dispatch(address: int, what: int, n: int, unused: int) -> int:
         for k in range(n if what == FETCH_STEPS and not s.cheap_worth else 0):
             _fetch(s, s.busy[k], s.outcome[s.busy[k]])
     elif what == CHOICES:
+        for k in range(n if _by_spans(s) or not s.restricted else 0):
+            _weigh(s, s.busy[k], s.state[s.busy[k]], k)
         for k in range(n if s.restricted else 0):
             _weigh_options(s, s.busy[k], s.state[s.busy[k]], k)
-        for k in range(0 if s.restricted else n):
-            _weigh(s, s.busy[k], s.state[s.busy[k]], k)
         transpose(s.z_by_lane, s.z, n if s.spanned and not s.restricted else 0, s.behaviours)
     elif what == DEMONSTRATIONS:
         for k in range(n):
@@ -83,9 +83,16 @@ def _fetch(s: Frame, a: int, state: int) -> None:
         prefetch(s.v, (a, s.element[state, j], last))
 
 
+def _by_spans(s: Frame) -> Any:
+    """Whether it is quicker to weigh all behaviours and then take those on the menu."""
+    return s.one_span or (s.spanned and 2 * s.behaviours <= WIDTH * s.menu_width)
+
+
 def _weigh_options(s: Frame, a: int, state: int, lane: int) -> None:
     for j in few(s.menu_width):
-        s.z[j, lane] = unless_barred(s, a, state, j, F(prefer(s, a, state, option(s, a, state, j))))
+        b = option(s, a, state, j)
+        preference = s.z_by_lane[lane, b] if _by_spans(s) else F(prefer(s, a, state, b))
+        s.z[j, lane] = unless_barred(s, a, state, j, preference)
 
 
 def _weigh(s: Frame, a: int, state: int, lane: int) -> None:
@@ -127,4 +134,4 @@ def _watch(s: Frame, a: int, lane: int) -> None:
         watch(s, step, lane)
 
 
-PARTS = (_fetch, _weigh_options, _weigh, _prospect, _lure, _perceive, _learn, _watch)
+PARTS = (_fetch, _by_spans, _weigh_options, _weigh, _prospect, _lure, _perceive, _learn, _watch)
