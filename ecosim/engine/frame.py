@@ -183,6 +183,7 @@ class Description:
     beta_table = array("float32", 3)  # [context, element, behaviour]
     bias_table = array("float32", 3)
     surprise_table = array("float32", 3)
+    choice_genes = array("int32")  # those that are marked in these three
     alpha_v_table = table("float32", 4)  # [context, kind of outcome, element, behaviour]
     alpha_w_table = table("float32", 3)  # [context, kind of outcome, element]
     outcome_kind = array("int32")  # [state]
@@ -217,7 +218,7 @@ class Variant:
     spanned = number()  # formulas work on sixteen behaviours at once. See `native.spans`.
     one_span = number()  # the number of behaviours if one span holds them all, or else 0
     has_genes = number()
-    gene_spans = number()  # the spans of sixteen that hold those which `innate` may meet
+    choice_gene_count = number()
     shrinks = number()
     tuned_choice = number()  # predispositions touch beta, bias or surprise
     tuned_rates = number()  # predispositions touch alpha_v, alpha_w or u

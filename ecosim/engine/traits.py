@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from .frame import LANES, Frame
-from .native import few, inline, instead_of, outlined, span
-from .native.vectors import WIDTH, VectorType, at_most, permute, where
+from .native import few, inline, instead_of, outlined
+from .native.vectors import VectorType, at_most, equal, where
 
 F = np.float32
 GENE = F(2.0**64)  # far above any number that a scenario may hold
@@ -35,8 +35,13 @@ def line_up(s: Frame, first: int, last: int, slot: int, line: int) -> None:
 
 
 @inline
+def mark_of(gene: int) -> Any:
+    return F(2 * gene + 1) * GENE
+
+
+@inline
 def innate(s: Frame, a: int, entry: Any) -> Any:
-    """An entry in a table of predispositions is a number, or for gene `g` the mark `(2 g + 1) * GENE`."""
+    """An entry in a table of predispositions is a number, or a gene's mark."""
     if not (s.has_genes and s.genes.shape[1]):
         return entry
     gene = F(s.genes[a, int(entry / (GENE + GENE))])
@@ -45,11 +50,11 @@ def innate(s: Frame, a: int, entry: Any) -> Any:
 
 @instead_of(innate, VectorType)
 def _all_innate(s: Frame, a: int, entries: Any) -> Any:
-    """Behaviours look up their marks together, among sixteen genes at a time."""
+    """Behaviours that share a gene get it together."""
     values = entries
-    for first in range(0, s.gene_spans * WIDTH, WIDTH):
-        genes = permute(s.genes[a, span(first, s.genes.shape[1])], entries / (GENE + GENE))
-        values = where(at_most(F(2 * first + 1) * GENE, entries), genes, values)
+    for n in range(s.choice_gene_count):
+        gene = s.choice_genes[n]
+        values = where(equal(entries, mark_of(gene)), F(s.genes[a, gene]), values)
     return values
 
 

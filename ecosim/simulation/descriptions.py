@@ -7,6 +7,7 @@ import numpy as np
 
 from ecosim.engine import rules
 from ecosim.engine.rules.passes import ALL, BETTER, SUCCESSES
+from ecosim.engine.rules.variants import FIXED_FOR_SPANS
 from ecosim.scenario import Scenario
 from ecosim.scenario.checks.groups import span
 from ecosim.scenario.faults import unknown
@@ -70,7 +71,7 @@ class Description:
         self.variant = {
             **shape,
             **predispositions.variant(),
-            **{name: self.fields[name] for name in ("menu_width", "restricted", "biased", "surprisable")},
+            **{name: self.fields[name] for name in ("menu_width", *FIXED_FOR_SPANS)},
             "behaviours": len(tables.vocabulary.behaviours),
             "has_genes": bool(self.group.genes),
             "shrinks": bool(learner.shrink or learner.shrink_rate),

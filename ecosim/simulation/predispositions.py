@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ecosim.engine.native.vectors import WIDTH
 from ecosim.engine.softmax import BARRED
-from ecosim.engine.traits import GENE
+from ecosim.engine.traits import mark_of
 from ecosim.scenario.groups import MAY_DEPEND_ON, Group, Predisposition
 
 from .tasks import TaskTables
@@ -43,9 +42,7 @@ class Predispositions:
         }
 
     def entry(self, value: float | str) -> float:
-        return (
-            (2 * self.tables.vocabulary.genes[value] + 1) * float(GENE) if isinstance(value, str) else value
-        )
+        return mark_of(self.tables.vocabulary.genes[value]) if isinstance(value, str) else value
 
     def rules(self, *parameters: str) -> list[Predisposition]:
         rules = self.group.predispositions
@@ -110,25 +107,25 @@ class Predispositions:
             "restricted": not available[:, offered.any(axis=1)].all(),
         }
 
+    def choice_genes(self) -> dict[str, Any]:
+        sources = self.group.learner, *self.group.predispositions
+        values = [getattr(source, name, None) for source in sources for name in CHOOSING]
+        genes = sorted({self.tables.vocabulary.genes[value] for value in values if isinstance(value, str)})
+        return {"choice_genes": np.array(genes, np.int32), "choice_gene_count": len(genes)}
+
     def fields(self) -> dict[str, Any]:
         return {
             **{f"{parameter}_table": self.table(parameter) for parameter in TABLED},
             **self.reinforcers(),
             **self.repertoires(),
+            **self.choice_genes(),
             "outcome_kind": self.outcome_kind,
             "biased": bool(self.rules("bias")),
             "surprisable": bool(self.rules("surprise")),
         }
 
     def variant(self) -> dict[str, int]:
-        named = [
-            getattr(each, name, 0)
-            for each in (self.group.learner, *self.rules(*CHOOSING))
-            for name in CHOOSING
-        ]
-        genes = [self.tables.vocabulary.genes[value] for value in named if isinstance(value, str)]
         return {
-            "gene_spans": max(genes, default=-1) // WIDTH + 1,
             "tuned_choice": bool(self.rules(*CHOOSING)),
             "tuned_rates": bool(self.rules(*LEARNING)),
         }

@@ -6,8 +6,18 @@ from .fragments import inline, instead_of, outlined
 from .frames import Field, FrameType
 from .lists import append_where, list_flagged
 from .loops import few, spans_or_range
-from .machine import atomic_add, atomic_max, call, clear_row, load_word, meet, prefetch, yielder
-from .spans import SpanType, span
+from .machine import (
+    atomic_add,
+    atomic_max,
+    call,
+    clear_row,
+    has_wide_vectors,
+    load_word,
+    meet,
+    prefetch,
+    yielder,
+)
+from .spans import SpanType
 from .vectors import WIDTH, exp
 from .wholes import load_wholes
 
@@ -27,6 +37,7 @@ __all__ = [
     "entry",
     "exp",
     "few",
+    "has_wide_vectors",
     "inline",
     "instead_of",
     "list_flagged",
@@ -35,7 +46,6 @@ __all__ = [
     "meet",
     "outlined",
     "prefetch",
-    "span",
     "spans_or_range",
     "warm_up",
     "yielder",

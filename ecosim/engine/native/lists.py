@@ -3,25 +3,50 @@
 Each needs room for sixteen more than it lists.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
 from .fragments import inline
 from .frames import WORD, keep_apart, locate
+from .machine import has_wide_vectors
 from .vectors import FLOATS, NUMBERS, VECTOR, WIDTH, counting, llvm, spread, up_to
+
+# For each byte, the places of its bits that are set, padded to eight.
+PLACES = np.argsort(~np.arange(256)[:, None] >> np.arange(8) & 1, kind="stable").astype(np.uint8)
+
+
+def _packed(context: Any, builder: Any, kept: Any) -> Iterator[tuple[Any, Any]]:
+    """Vectors that start with the places that are kept, each with the bits of those."""
+    bits = builder.zext(builder.bitcast(kept, ir.IntType(WIDTH)), WORD)
+    if has_wide_vectors():  # elsewhere LLVM would pack them one by one
+        places = counting(builder, WORD(0)), kept, NUMBERS(ir.Undefined)
+        yield llvm(builder, "experimental.vector.compress", [NUMBERS], NUMBERS, *places), bits
+        return
+    table = context.insert_const_bytes(builder.module, PLACES.tobytes(), "places")
+    table = builder.bitcast(table, ir.VectorType(ir.IntType(8), 8).as_pointer())
+    eight = ir.VectorType(NUMBERS.element, 8)
+    for half in (0, 8):
+        byte = builder.and_(builder.lshr(bits, WORD(half)), WORD(255))
+        places = builder.zext(builder.load(builder.gep(table, [byte]), align=1), eight)
+        yield builder.add(places, eight([half] * 8)), byte
 
 
 def _append(context: Any, builder: Any, signature: Any, args: Any, kept: Any) -> Any:
     """The first arguments are the list, its length so far, and the first place. Returns its new length."""
-    places = counting(builder, args[2]), kept, NUMBERS(ir.Undefined)
-    packed = llvm(builder, "experimental.vector.compress", [NUMBERS], NUMBERS, *places)
-    end = locate(context, builder, signature.args[0], args[0], types.int64, args[1])
-    stored = builder.store(packed, builder.bitcast(end, NUMBERS.as_pointer()), align=4)
-    keep_apart(builder, stored, signature.args[0])
-    return builder.add(args[1], builder.ctpop(builder.zext(builder.bitcast(kept, ir.IntType(WIDTH)), WORD)))
+    listed, count, first = signature.args[0], args[1], builder.trunc(args[2], NUMBERS.element)
+    for offsets, bits in _packed(context, builder, kept):
+        places = builder.add(offsets, spread(builder, first, offsets.type.count))
+        end = builder.bitcast(
+            locate(context, builder, listed, args[0], types.int64, count), places.type.as_pointer()
+        )
+        keep_apart(builder, builder.store(places, end, align=4), listed)
+        count = builder.add(count, builder.ctpop(bits))
+    return count
 
 
 @intrinsic

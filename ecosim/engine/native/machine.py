@@ -8,12 +8,19 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
 from .fragments import outlined
 from .frames import WORD, ArrayType, keep_apart, locate, stride
 
 SPINS = 4000  # about ten microseconds, after which a waiting thread gives up its core
+
+
+@cache
+def has_wide_vectors() -> bool:
+    """Whether the processor that Numba compiles for holds sixteen numbers in one register."""
+    return "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 
 
 def _atomic(operation: str) -> Any:

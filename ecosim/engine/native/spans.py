@@ -12,7 +12,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typeconv import Conversion
-from numba.extending import intrinsic, lower_builtin, lower_cast, models, register_model, type_callable
+from numba.extending import lower_builtin, lower_cast, models, register_model, type_callable
 
 from .frames import WORD, ArrayType, get_one, keep_apart, locate, stride
 from .vectors import (
@@ -44,13 +44,6 @@ class SpanType(types.Type):
 class _Model(models.StructModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, [("first", types.int64), ("stop", types.int64)])
-
-
-@intrinsic
-def span(typing: Any, first: Any, stop: Any) -> Any:
-    return SpanType()(types.int64, types.int64), lambda context, builder, _, args: cgutils.pack_struct(
-        builder, args
-    )
 
 
 @lower_cast(SpanType, VectorType)
@@ -125,8 +118,8 @@ class _Reach:
 def _getitem(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     if _spanned_axis(*signature.args) is None:
         return get_one(context, builder, signature, args)
-    convert = builder.sitofp if isinstance(signature.args[0].stored, types.Integer) else builder.fptrunc
-    return convert(_Reach(context, builder, signature, args).load(), FLOATS)
+    found = _Reach(context, builder, signature, args).load()
+    return found if found.type == FLOATS else builder.sitofp(found, FLOATS)
 
 
 @lower_builtin(operator.setitem, ArrayType, types.Tuple, VectorType)

@@ -39,9 +39,9 @@ class _Model(models.PrimitiveModel):
         super().__init__(manager, kind, FLOATS)
 
 
-def spread(builder: Any, value: Any) -> Any:
-    first = builder.insert_element(ir.VectorType(value.type, WIDTH)(None), value, NUMBERS.element(0))
-    return builder.shuffle_vector(first, first, NUMBERS(None))
+def spread(builder: Any, value: Any, width: int = WIDTH) -> Any:
+    first = builder.insert_element(ir.VectorType(value.type, width)(None), value, NUMBERS.element(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(NUMBERS.element, width)(None))
 
 
 def counting(builder: Any, first: Any) -> Any:
@@ -167,21 +167,6 @@ def where(typing: Any, flags: Any, value: Any, other: Any) -> Any:
 
 
 @intrinsic
-def permute(typing: Any, vector: Any, places: Any) -> Any:
-    """The vector's items at those places, which are rounded down and taken modulo sixteen."""
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        # LLVM knows this pattern, and makes one instruction of it where the processor has one.
-        indices, found = builder.and_(builder.fptosi(args[1], NUMBERS), NUMBERS([WIDTH - 1] * WIDTH)), args[0]
-        for k in map(NUMBERS.element, range(WIDTH)):
-            item = builder.extract_element(args[0], builder.extract_element(indices, k))
-            found = builder.insert_element(found, item, k)
-        return found
-
-    return VECTOR(VECTOR, VECTOR), build
-
-
-@intrinsic
 def splat(typing: Any, value: Any) -> Any:
     return VECTOR(types.float32), lambda context, builder, signature, args: spread(builder, args[0])
 
@@ -233,10 +218,12 @@ def _transpose_square(typing: Any, source: Any, target: Any, row: Any, column: A
             return builder.bitcast(place, FLOATS.as_pointer())
 
         lines = [builder.load(line(source, args[0], args[2], k, args[3]), align=4) for k in range(WIDTH)]
-        half = WIDTH // 2
-        zips = [NUMBERS([first + k // 2 + k % 2 * WIDTH for k in range(WIDTH)]) for first in (0, half)]
-        for _ in range(half.bit_length()):  # four perfect shuffles of the lines transpose them
-            lines = [builder.shuffle_vector(lines[k], lines[k + half], z) for k in range(half) for z in zips]
+        for bit in (8, 4, 2, 1):  # each round exchanges that bit of a number's row and column
+            for k in (k for k in range(WIDTH) if not k & bit):
+                pair = lines[k], lines[k | bit]
+                for half in (0, bit):
+                    places = [n & ~bit | half | (WIDTH if n & bit else 0) for n in range(WIDTH)]
+                    lines[k | half] = builder.shuffle_vector(*pair, NUMBERS(places))
         for k, turned in enumerate(lines):
             keep_apart(builder, builder.store(turned, line(target, args[1], args[3], k, args[2]), 4), target)
         return context.get_dummy_value()

@@ -8,12 +8,12 @@ from types import FunctionType
 from typing import Any
 
 from ..frame import FIELDS
-from ..native import FrameType, compile_callback, inline
-from ..native.vectors import WIDTH
+from ..native import WIDTH, FrameType, compile_callback, has_wide_vectors, inline
 from . import chaining, others, passes
 from .rule import Rule
 
 MANY_OPTIONS = 5
+FIXED_FOR_SPANS = ("restricted", "biased", "surprisable", "choice_gene_count")
 
 
 @cache
@@ -35,14 +35,14 @@ def _tailored(rule: Rule, variant: Mapping[str, int]) -> dict[str, int]:
     """Chooses the shortcuts that suit the rule. Each choice is one more thing to compile, so they are few."""
     fixed = dict(variant)
     options, behaviours = fixed.pop("menu_width"), fixed.pop("behaviours")
-    flags = {name: fixed.pop(name) for name in ("restricted", "biased", "surprisable")}
+    flags = {name: fixed.pop(name) for name in FIXED_FOR_SPANS}
     needs_policy = rule.worth is others.expected_value or rule.learn is others.criticise
-    # Spans suit only the built-in formulas, and pay where those take more than a product for each behaviour.
+    # Spans suit only the built-in formulas. With narrow vectors they pay only if those are laborious.
     laborious = needs_policy or fixed["tuned_choice"] or not fixed["unit"]
     spannable = rule.prefer is chaining.prefer and not fixed["dense"]
-    fixed["spanned"] = bool(spannable and laborious and options >= MANY_OPTIONS)
+    fixed["spanned"] = bool(spannable and (laborious or has_wide_vectors()) and options >= MANY_OPTIONS)
     fixed["one_span"] = behaviours if fixed["spanned"] and behaviours <= WIDTH else 0
-    fixed |= flags if fixed["spanned"] else {"gene_spans": 0}
+    fixed |= flags if fixed["spanned"] else {}
     short_maximum = rule.worth is others.best_value and options < MANY_OPTIONS
     fixed["cheap_worth"] = bool(fixed["width"]) and (rule.worth is chaining.worth or short_maximum)
     unrolled = short_maximum or (needs_policy and options < MANY_OPTIONS)
