@@ -29,7 +29,7 @@ from .state import State
 
 SLICE = 0.2  # seconds between looks at the progress bar, Ctrl-C and the checkpoints
 MOST_THREADS = 256
-CROWD = 4096  # from this many animals on, it pays to keep them in the order of their cells
+CROWD = 50_000  # from this many animals on, it pays to keep them in the order of their cells
 TIDY_EVERY = 128  # ticks
 
 
@@ -181,14 +181,18 @@ class Simulation:
             session.report_so_far(state.tick, state.recorder)
         state.make_room(self._needed_rows())
         tidy_due = session.plan.in_world and (state.tick - session.began) % TIDY_EVERY == 0
-        if tidy_due and (sum(animals.alive()) >= CROWD or animals.is_sparse()):
+        if tidy_due and (self._is_crowd(session) or animals.is_sparse()):
             state.tidy()
         self._look_ahead(session)
+
+    def _is_crowd(self, session: Session) -> bool:
+        """Those who watch along a network are better left in the order of its nodes."""
+        return sum(self.state.population.alive()) >= CROWD and not session.plan.shared["networked"]
 
     def _look_ahead(self, session: Session) -> None:
         tick, plan = self.state.tick, session.plan
         self._horizon = min(session.horizon, self.state.variables.next_change)
-        if plan.in_world and (plan.shared["lives"] or sum(self.state.population.alive()) >= CROWD):
+        if plan.in_world and (plan.shared["lives"] or self._is_crowd(session)):
             self._horizon = min(self._horizon, tick + TIDY_EVERY - (tick - session.began) % TIDY_EVERY)
 
     def _finish(self) -> None:
