@@ -62,8 +62,12 @@ def dispatch(address: int, what: int, n: int, unused: int) -> int:
             s.error[s.busy[k]] = error(s, _perceive(s, s.busy[k], s.busy[k]))
     elif what == WATCH:
         transpose(s.z, s.z_by_lane, s.behaviours if s.spanned else 0, n)
+        for k in range(n if s.copying == SUCCESSES else 0):
+            s.copied[k] &= _is_success(s, s.listed[k], s.demonstrator[k])
         for k in range(n):
-            _watch(s, s.listed[k], k)
+            s.copied[k] &= s.learning != 0
+            if s.copied[k]:  # W' is worked out only if the rule's `watch` asks for the target
+                watch(s, _perceive(s, s.listed[k], s.demonstrator[k]), k)
     elif what == CLEAR:
         clear_row(s, n)
     else:
@@ -126,12 +130,9 @@ def _learn(s: Frame, a: int) -> None:
     s.recent[a] += F(0.01) * (step.reinforcement - s.recent[a])
 
 
-def _watch(s: Frame, a: int, lane: int) -> None:
-    step = _perceive(s, a, s.demonstrator[lane])
-    teaches = s.copying != SUCCESSES or step.target > worth(s, a, step.state)
-    s.copied[lane] = s.copied[lane] and teaches and s.learning
-    if s.copied[lane]:
-        watch(s, step, lane)
+def _is_success(s: Frame, a: int, actor: int) -> Any:
+    step = _perceive(s, a, actor)
+    return step.target > worth(s, a, step.state)
 
 
-PARTS = (_fetch, _by_spans, _weigh_options, _weigh, _prospect, _lure, _perceive, _learn, _watch)
+PARTS = (_fetch, _by_spans, _weigh_options, _weigh, _prospect, _lure, _perceive, _learn, _is_success)
