@@ -143,9 +143,9 @@ def locate(
     for axis, (part, part_kind) in enumerate(parts):
         part = context.cast(builder, part, part_kind, types.int64)
         if config.BOUNDSCHECK and checked:
-            length = _word(builder, frame, array.offset + 1 + axis)
-            with builder.if_then(builder.icmp_unsigned(">=", part, length), likely=False):
-                cgutils.printf(builder, f"{array.label}: index %ld on axis {axis} of %ld\n", part, length)
+            limit = length(builder, array, frame, axis)
+            with builder.if_then(builder.icmp_unsigned(">=", part, limit), likely=False):
+                cgutils.printf(builder, f"{array.label}: index %ld on axis {axis} of %ld\n", part, limit)
                 builder.call(
                     cgutils.get_or_insert_function(
                         builder.module, ir.FunctionType(ir.VoidType(), []), "abort"
@@ -155,6 +155,10 @@ def locate(
         steps = builder.mul(part, stride(builder, array, frame, axis), flags=["nsw"])
         place = builder.gep(place, [steps], inbounds=True)
     return place
+
+
+def length(builder: Any, array: ArrayType, frame: Any, axis: int) -> Any:
+    return _word(builder, frame, array.offset + 1 + axis)
 
 
 def stride(builder: Any, array: ArrayType, frame: Any, axis: int) -> Any:
@@ -192,9 +196,7 @@ class _ArrayAttributes(AttributeTemplate):
 
 @lower_getattr_generic(ArrayType)
 def _read_shape(context: Any, builder: Any, array: ArrayType, frame: Any, name: str) -> Any:
-    return cgutils.pack_array(
-        builder, [_word(builder, frame, array.offset + 1 + k) for k in range(array.field.ndim)]
-    )
+    return cgutils.pack_array(builder, [length(builder, array, frame, k) for k in range(array.field.ndim)])
 
 
 def _parts(index: Any) -> tuple[Any, ...]:

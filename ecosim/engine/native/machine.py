@@ -2,7 +2,7 @@
 
 import ctypes
 import sys
-from functools import cache
+from functools import cache, reduce
 from typing import Any
 
 from llvmlite import ir
@@ -12,7 +12,7 @@ from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
 from .fragments import outlined
-from .frames import WORD, ArrayType, keep_apart, locate, stride
+from .frames import WORD, ArrayType, keep_apart, length, locate
 
 SPINS = 4000  # about ten microseconds, after which a waiting thread gives up its core
 
@@ -67,7 +67,8 @@ def clear_row(typing: Any, frame: Any, row: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         for array in (ArrayType(frame, name) for name, field in frame.fields.items() if field.per_animal):
-            items = stride(builder, array, args[0], 0) if array.field.ndim > 1 else WORD(1)
+            axes = (length(builder, array, args[0], axis) for axis in range(1, array.field.ndim))
+            items = reduce(builder.mul, axes, WORD(1))
             place = locate(context, builder, array, args[0], types.int64, args[1])
             with builder.if_then(builder.icmp_signed(">", items, WORD(0))):
                 cgutils.memset(builder, place, builder.mul(items, WORD(array.field.itemsize)), 0)

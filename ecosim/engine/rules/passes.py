@@ -80,7 +80,7 @@ def _fetch(s: Frame, a: int, state: int) -> None:
     if s.has_genes:
         prefetch(s.genes, (a, 0))
         prefetch(s.genes, (a, s.genes.shape[1] - 1))
-    last = (s.behaviours - 1) | (WIDTH - 1 if s.spanned else 0)  # a span reaches for all its sixteen
+    last = (s.behaviours - 1) | (WIDTH - 1 if s.spanned and not s.one_span else 0)  # a mask reaches for all
     for j in range(s.width):
         for b in few((last + LINE - 1) // LINE):
             prefetch(s.v, (a, s.element[state, j], b * LINE))
