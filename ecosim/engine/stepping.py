@@ -56,6 +56,8 @@ def conclude(s: Frame, first: int, last: int, busy: int) -> None:
         if s.sampled[s.busy[k]]:
             log_step(s, s.busy[k])
     ended = _pay(s, busy, True) if s.by_attempts else _pay(s, busy, False)
+    for k in range(ended if s.in_world else 0):
+        prefetch(s.stock, s.site[s.listed[k]])
     _note_attempts(s, ended)
     if not s.by_attempts:
         s.tallies[s.now[INTERVAL], ATTEMPTS] += ended
@@ -105,7 +107,6 @@ def _count_attempt(s: Frame, a: int) -> None:
 def _leave_items(s: Frame, ended: int) -> None:
     for k in range(ended):
         _count_attempt(s, s.listed[k])
-        prefetch(s.stock, s.site[s.listed[k]])
     for k in range(ended):
         release(s, s.listed[k], s.noted[k])
         s.role[s.listed[k]] = FREE

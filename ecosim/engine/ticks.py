@@ -24,7 +24,7 @@ from .rules import passes
 from .stepping import act, choose_behaviours, conclude, keep_pace, list_busy, persist
 from .tiles import list_by_tile
 from .traits import feel_drives
-from .watching import PARTNER, go_on_show, watch
+from .watching import PARTNER, end_show, go_on_show, watch
 
 ORIENT, CHOOSE, ACT, CLAIM, WATCH, LEARN, LIVE, GROW = (1 << n for n in range(8))
 STAGES = {
@@ -68,7 +68,7 @@ def run_block(address: int, first: int, last: int, stages: int) -> Any:
         act(s, busy)
         move(s, free)
         if s.watched:
-            go_on_show(s, first, last, busy)
+            go_on_show(s, busy)
     if stages & LEARN and s.in_world:
         passes.ask(s, passes.FETCH_STEPS, busy)
     if stages & CLAIM:
@@ -152,6 +152,8 @@ def run_together(address: int, tick: int, ticks: int, stages: int) -> Any:
                 list_by_tile(s)
             meet(s.arrivals, s.threads, s.give_way)
         _sweep(s, stages & (CLAIM | WATCH | LEARN))
+        if stages & LIVE and s.networked:
+            end_show(s)
         _sweep(s, stages & LIVE)
         if stages & LIVE and s.lives:
             if s.thread == 0:

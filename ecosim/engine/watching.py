@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from .chance import WATCHING, below, bits, mix, uniform
-from .frame import FREE, GONE, HANDLED, OBSERVING, OCCUPIED, STEPPING, Frame
+from .chance import WATCHING, below, bits, die, mix, roll
+from .frame import FREE, HANDLED, OBSERVING, OCCUPIED, STEPPING, Frame
 from .grid import (
     NINE,
     around,
@@ -20,7 +20,7 @@ from .native import WIDTH, append_where, few, inline, list_flagged, load_wholes,
 from .native.vectors import at_most, exceeds, load, look_up, where
 from .recording import WATCHED, log_watching, tally_listed
 from .rules.passes import BETTER, DEMONSTRATIONS, WATCH, ask
-from .softmax import softmax
+from .softmax import luck, softmax
 from .tiles import near_rows
 from .traits import exact_trait, trait
 
@@ -35,12 +35,20 @@ for _cells, _row in enumerate(MEMBERS):
 
 
 @inline
-def go_on_show(s: Frame, first: int, last: int, busy: int) -> None:
+def go_on_show(s: Frame, busy: int) -> None:
     for k in range(busy):
         s.standing[s.busy[k]] = s.recent[s.busy[k]]
-    for a in range(first, last if s.networked else first):
-        if s.node[a] >= 0 and s.role[a] != GONE:
-            s.node_standing[s.node[a]] = where(F(s.role[a] == STEPPING), s.recent[a], F(-np.inf))
+    for k in range(busy if s.networked else 0):
+        if s.node[s.busy[k]] >= 0:
+            s.node_standing[s.node[s.busy[k]]] = s.recent[s.busy[k]]
+
+
+@inline
+def end_show(s: Frame) -> None:
+    """Each thread clears its share of the network."""
+    nodes = s.node_standing.shape[0]
+    for node in range(nodes * s.thread // s.threads, nodes * (s.thread + 1) // s.threads):
+        s.node_standing[node] = -np.inf
 
 
 @inline
@@ -141,18 +149,12 @@ def _list_ties(s: Frame, watchers: int) -> Any:
     for k in range(watchers):
         node = s.node[s.listed[k]]
         first, last = (s.first_edge[node], s.first_edge[node + 1]) if 0 <= node < nodes else (0, 0)
-        s.sight[0, k], s.sight[1, k], s.pull[k] = first, last, _bar(s, s.listed[k])
-        prefetch(s.edge_node, first)
-        prefetch(s.edge_node, last - 1)
-        prefetch(s.edge_weight, first)
-        prefetch(s.edge_weight, last - 1)
-    for k in range(watchers):
-        first, last = s.sight[0, k], s.sight[1, k]
+        bar = _bar(s, s.listed[k])
         while first < last:
             for n in range(WIDTH):
                 s.tie_lane[ties + n] = k
             standing = look_up(s.node_standing, s.edge_node, first)
-            ties = append_where(s.candidates, ties, first, last, exceeds(standing, s.pull[k]))
+            ties = append_where(s.candidates, ties, first, last, exceeds(standing, bar))
             first += WIDTH
     return ties
 
@@ -177,7 +179,7 @@ def _find_associates(s: Frame, watchers: int) -> Any:
     for n in range(ties):
         s.total[s.tie_lane[n]] += s.edge_weight[s.candidates[n]]
     for k in range(watchers):
-        s.total[k] *= uniform(bits(s, s.listed[k], WATCHING))
+        s.total[k] *= luck(die(s, s.listed[k]))
     for n in range(ties):
         edge, k = s.candidates[n], s.tie_lane[n]
         s.noted[k] = max(s.noted[k], (edge + 1) * (s.total[k] > 0) - 1)
@@ -219,7 +221,10 @@ def _find_demonstrators(s: Frame, first: int, last: int, free: int) -> Any:
     able = list_flagged(
         s.role, first, last, FREE if s.in_world else STEPPING | OCCUPIED | OBSERVING, s.listed
     )
-    return _find_associates(s, able) if s.watches == NETWORK else _find_companions(s, able)
+    if s.watches != NETWORK:
+        return _find_companions(s, able)
+    roll(s, first, last, WATCHING)
+    return _find_associates(s, able)
 
 
 @inline

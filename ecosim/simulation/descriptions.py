@@ -17,7 +17,6 @@ from .predispositions import Predispositions
 from .renditions import logistic_fields
 from .stimuli import stimulus_fields
 from .tasks import TaskTables
-from .vocabulary import Numbering
 
 LEARNER = (
     "alpha_v", "alpha_w", "beta", "beta_per_tick", "discount", "payoff_weight",
@@ -53,7 +52,7 @@ class Description:
         self.group: Group = tables.scenario.groups[name]
         self.rule = rule_of(tables.scenario, name)
         self._genes = tables.vocabulary.genes
-        self._constants: Numbering[float] = Numbering()
+        self._constants: list[float] = []
         learner = self.group.learner
         stimuli, shape = stimulus_fields(tables, learner.memory, dense)
         predispositions = Predispositions(self.group, tables)
@@ -66,7 +65,7 @@ class Description:
             "copying": COPYING[self.group.social.copy_],
             "drives": self._drives(),
             "gene_table": self._gene_table(),
-            "constants": np.array(list(self._constants), np.float64),
+            "constants": np.array(self._constants, np.float64),
         }
         self.variant = {
             **shape,
@@ -78,7 +77,9 @@ class Description:
         }
 
     def slot(self, value: float | str) -> int:
-        return ~self._genes[value] if isinstance(value, str) else self._constants[value]
+        """Equal numbers share no slot: rules are compiled for slots, and a sweep would change them."""
+        self._constants.append(0 if isinstance(value, str) else value)
+        return ~self._genes[value] if isinstance(value, str) else len(self._constants) - 1
 
     def _traits(self) -> dict[str, Any]:
         learner, social = self.group.learner, self.group.social

@@ -13,7 +13,10 @@ from . import chaining, others, passes
 from .rule import Rule
 
 MANY_OPTIONS = 5
-FIXED_FOR_SPANS = ("restricted", "biased", "surprisable", "choice_gene_count")
+FIXED_FOR_SPANS = (
+    "restricted", "biased", "surprisable", "choice_gene_count",
+    "alpha_v", "alpha_w", "beta", "beta_per_tick", "discount", "payoff_weight", "watch_v", "watch_w",
+)  # fmt: skip
 
 
 @cache
