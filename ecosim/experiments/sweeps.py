@@ -58,7 +58,7 @@ def sweep(
     base, job = new_job(scenario, vary, design, replicates, seed, set or {}, tables, measure, model)
     with closing(_workers(job, workers, scheduler)) as hired:
         if isinstance(sink, MemorySink):
-            return sink.results(base, _complete(job, hired, Shelf(), sink, progress))
+            return sink.results(base, _complete(job, hired, Shelf(), sink, progress), files=job.plan.files)
         about = (
             describe(base) | {"format": format, "versions": running.versions_for(base)} | job.description()
         )

@@ -6,7 +6,8 @@ import pyarrow.compute as pc
 
 from ecosim.errors import UserError
 from ecosim.measures.tables import run_keys
-from ecosim.measures.variables import varying
+from ecosim.measures.treatments import varying
+from ecosim.measures.variables import dotted
 from ecosim.records import Results
 
 
@@ -22,7 +23,7 @@ def ids(rows: pd.DataFrame, column: str = "animal") -> pd.Series:
 
 def making_way(rows: pd.DataFrame, *columns: str) -> pd.DataFrame:
     """Renames a sweep's variables that are named like these columns, which an export is about to add."""
-    return rows.rename(columns={name: f"variables.{name}" for name in columns if name in run_keys(rows)})
+    return rows.rename(columns={name: dotted(name) for name in columns if name in run_keys(rows)})
 
 
 def require_fixed(results: Results, *paths: str) -> None:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from ecosim.records import Results
 
 from .tables import Data, batches, grouped, head, in_order, numbers, run_keys, total
+from .treatments import scenarios_of
 
 LIFE = ["generation", "born", "died"]
 POINTS = 101
@@ -39,7 +40,7 @@ def clock_for(data: Data, ticks: ArrayLike | None = None, events: Sequence[str] 
     if ticks is not None:
         return Clock("tick", np.unique(ticks))
     generation = _largest(data, "animals", ["generation"])
-    if generation > 0 or (isinstance(data, Results) and data.scenario.evolution):
+    if generation > 0 or (isinstance(data, Results) and any(each.evolution for each in scenarios_of(data))):
         return Clock("generation", np.arange(generation + 1))
     if isinstance(data, Results) and "summary" in data.tables:
         end = _largest(data, "summary", ["tick"])

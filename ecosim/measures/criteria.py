@@ -1,6 +1,6 @@
 """When animals meet a criterion, judged from their attempts as a phase's `until` judges it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -8,10 +8,12 @@ from pydantic import ValidationError
 
 from ecosim.errors import UserError
 from ecosim.records import Results
-from ecosim.scenario.tasks import CUT_OFF, Criterion, Discrimination
+from ecosim.scenario import Scenario
+from ecosim.scenario.tasks import CUT_OFF, Criterion, Discrimination, State
 
 from .discrimination import CLASSES, Classes, bins
 from .tables import Data, grouped, in_order, keys_of, listed, names, pick, run_keys, table
+from .treatments import scenarios_of, split
 from .variables import measure
 
 ATTEMPT = ["tick", "animal", "task", "end"]
@@ -39,10 +41,15 @@ def time_to_criterion(data: Data, criterion: Criteria | None = None, **fields: A
 def dpesc(data: Data, classes: Classes | None = None, *, task: str | None = None) -> pd.DataFrame:
     """For each animal and full bin of attempts: the four counts, `dpesc`, `z` and if it is `significant`.
 
-    `classes` has the keys of a criterion's `discriminate`. The default is the scenario's own.
+    `classes` has the keys of a criterion's `discriminate`. The default is each run's own.
     """
-    given = _classes_of(data) if classes is None else classes
-    criterion = as_criterion({"discriminate": given, "task": task, "hits": 1, "of": 1})
+    if classes is None:
+        own = split(data, _classes_of, "skills", "phases") if isinstance(data, Results) else [(None, data)]
+        if any(each is None for each, _ in own):
+            raise UserError(f"Give `classes`: the end states for each of {listed(CLASSES)}.")
+        found = pd.concat([dpesc(part, each, task=task) for each, part in own], ignore_index=True)
+        return found.sort_values("run", kind="stable", ignore_index=True) if len(own) > 1 else found
+    criterion = as_criterion({"discriminate": classes, "task": task, "hits": 1, "of": 1})
     assert criterion.discriminate
     attempts = table(data, "attempts", ATTEMPT)
     animal = [*keys_of(attempts), "animal"]
@@ -91,21 +98,29 @@ def as_criterion(given: Criteria) -> Criterion:
 def tasks_of(results: Results, criterion: Criterion) -> list[str]:
     """The tasks whose attempts count."""
     ends = set(ends_named(results, _ends(criterion), criterion.task))
-    tasks = results.scenario.tasks
     if criterion.task:
         return [criterion.task]
-    return [name for name, task in tasks.items() if ends & {*task.states, CUT_OFF}]
+    return [name for name, states in _states(results).items() if ends & {*states, CUT_OFF}]
 
 
 def ends_named(data: Data, ends: list[str], task: str | None) -> list[str]:
     """Refuses a misspelt end, which would read as a failure to learn."""
     if isinstance(data, Results):
-        tasks = data.scenario.tasks
+        tasks = _states(data)
         among = [tasks[pick("task", task, tasks)]] if task else tasks.values()
-        known = {name: None for each in among for name, state in each.states.items() if not state.next}
+        known = {name: None for each in among for name, state in each.items() if not state.next}
         for end in ends:
             pick("end state", end, [*known, CUT_OFF])
     return ends
+
+
+def _states(results: Results) -> dict[str, dict[str, State]]:
+    """Of each task, in any treatment."""
+    states: dict[str, dict[str, State]] = {}
+    for scenario in scenarios_of(results):
+        for name, task in scenario.tasks.items():
+            states.setdefault(name, {}).update(task.states)
+    return states
 
 
 def _ends(criterion: Criterion) -> list[str]:
@@ -130,11 +145,8 @@ def _counted(data: Data, attempts: pd.DataFrame, animal: Sequence[str], criterio
     return attempts.assign(attempts=grouped(attempts, animal).cumcount() + 1)
 
 
-def _classes_of(data: Data) -> Discrimination:
-    criteria: Iterable[Criterion | None] = []
-    if isinstance(data, Results):
-        criteria = [*data.scenario.skills.values(), *(phase.until for phase in data.scenario.phases)]
+def _classes_of(scenario: Scenario) -> Discrimination | None:
+    """Those that all its criteria agree on."""
+    criteria = [*scenario.skills.values(), *(phase.until for phase in scenario.phases)]
     found = [each.discriminate for each in criteria if each and each.discriminate]
-    if not found or any(each != found[0] for each in found):
-        raise UserError(f"Give `classes`: the end states for each of {listed(CLASSES)}.")
-    return found[0]
+    return found[0] if found and all(each == found[0] for each in found) else None

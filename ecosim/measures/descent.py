@@ -1,6 +1,6 @@
 """Who descends from whom, and what that says about selection."""
 
-from numbers import Real
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,8 @@ from .census import LIFE, Clock, census, clock_for
 from .genes import Genes, genes_of, one_gene
 from .statistics import binomial_interval, mean_interval
 from .tables import Columns, Data, flat, grouped, numbers, parts, pooled, run_keys, stack, table, without
-from .variables import measure, varying
+from .treatments import kinds_of, scenarios_of
+from .variables import measure
 
 FAMILY = [*LIFE, "animal", "parent"]
 PRICE = ["mean", "sd", "change", "selection", "transmission"]
@@ -84,10 +85,11 @@ def fixation(
     gene = one_gene(data, gene)
     animals = table(data, "animals", [*FAMILY, gene])
     keys = [*run_keys(animals), "group"]
+    value_of = _mutant_values(data, gene) if value is None else lambda _: value
     runs = [
         label | {"share": _mutant_share(rows, gene, wanted)}
         for label, rows in parts(animals[animals[gene].notna()], keys)
-        if (wanted := _mutant_value(data, gene, label) if value is None else value) is not None
+        if (wanted := value_of(label)) is not None
     ]
     if not runs:
         raise UserError(f"Say which `value` of `{gene}` marks the mutants, or give the gene `mutants`.")
@@ -151,15 +153,18 @@ def _price(animals: pd.DataFrame, gene: str, clock: Clock) -> Columns:
     return {clock.name: clock.times[:-1], **dict(zip(PRICE, terms, strict=True))}
 
 
-def _mutant_value(data: Data, gene: str, label: dict) -> float | None:
-    path = f"groups.{label['group']}.genes.{gene}.mutants.value"
+def _mutant_values(data: Data, gene: str) -> Callable[[dict], float | None]:
+    """Finds the value for a run and a group."""
     if not isinstance(data, Results):
-        return label.get(path)
-    for key in varying(data, path):
-        if isinstance(label[key], Real):
-            return label[key]
-    mutants = data.scenario.groups[label["group"]].genes[gene].mutants
-    return mutants.value if mutants else None
+        return lambda label: label.get(f"groups.{label['group']}.genes.{gene}.mutants.value")
+    paths = {f"groups.{name}.genes.{gene}.mutants" for each in scenarios_of(data) for name in each.groups}
+    scenarios = {run: scenario for scenario, runs in kinds_of(data, *sorted(paths)) for run in runs}
+
+    def value(label: dict) -> float | None:
+        mutants = scenarios[label.get("run", 0)].groups[label["group"]].genes[gene].mutants
+        return mutants.value if mutants else None
+
+    return value
 
 
 def _mutant_share(animals: pd.DataFrame, gene: str, value: float) -> float:

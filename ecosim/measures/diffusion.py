@@ -10,11 +10,13 @@ from numpy.typing import ArrayLike
 
 from ecosim.errors import UserError
 from ecosim.records import Results
+from ecosim.scenario.tasks import Criterion
 
 from .census import LIFE, census, clock_for
 from .criteria import ATTEMPT, Criteria, as_criterion, first_met, tasks_of
 from .statistics import mean_interval
 from .tables import Data, batches, head, keys_of, listed, numbers, pick, run_keys, table, total, without
+from .treatments import having, scenarios_of, split
 from .variables import measure
 
 type Skill = str | Criteria | None
@@ -31,7 +33,7 @@ def acquisition(data: Data, skill: Skill = None) -> pd.DataFrame:
     `skill` names one of the scenario's, or is a criterion to judge from `attempts` over each whole life.
     """
     if skill is None or isinstance(skill, str):
-        column = _column(data, skill)
+        data, column = _tracking(data, skill)
         return table(data, "animals", ["animal", *LIFE, column]).rename(columns={column: "acquired"})
     attempts = table(data, "attempts", ATTEMPT)
     animal = [*keys_of(attempts, ["generation", "group"]), "animal"]
@@ -52,7 +54,7 @@ def spread(
     The interval is across replicates.
     """
     if skill is None or isinstance(skill, str):
-        animals, column = data, _column(data, skill)
+        animals, column = _tracking(data, skill)
     else:
         animals, column = acquisition(data, skill), "acquired"
     clock = clock_for(data, ticks, [column])
@@ -111,10 +113,14 @@ def _nodes(animals: pd.DataFrame) -> Iterator[tuple[int, dict[Hashable, Any]]]:
 
 
 def _lessons(results: Results, skill: Skill, animals: pd.DataFrame) -> pd.DataFrame:
-    if skill is None or isinstance(skill, str):
-        criterion = results.scenario.skills[_column(results, skill).removeprefix(PREFIX)]
-    else:
-        criterion = as_criterion(skill)
+    if not (skill is None or isinstance(skill, str)):
+        return _lessons_in(results, as_criterion(skill), animals)
+    results, column = _tracking(results, skill)
+    parts = split(results, lambda scenario: scenario.skills[column.removeprefix(PREFIX)])
+    return pd.concat([_lessons_in(part, criterion, animals) for criterion, part in parts], ignore_index=True)
+
+
+def _lessons_in(results: Results, criterion: Criterion, animals: pd.DataFrame) -> pd.DataFrame:
     tasks, run = tasks_of(results, criterion), run_keys(animals)
     learners = animals.loc[animals["acquired"].notna(), [*run, "animal", "acquired"]]
     teachers = learners.rename(columns={"animal": "demonstrator", "acquired": "knew"})
@@ -129,18 +135,22 @@ def _lessons(results: Results, skill: Skill, animals: pd.DataFrame) -> pd.DataFr
     return total(map(copied, batches(results, "watching", [*pair, "tick", "task", "copied"])), pair)
 
 
-def _column(data: Data, skill: str | None) -> str:
+def _tracking[D: Data](data: D, skill: str | None) -> tuple[D | Results, str]:
+    """The runs that track a skill, and its column. In other runs nobody would seem to acquire it."""
     if isinstance(data, Results):
-        known = list(data.scenario.skills)
+        known = list({name: None for scenario in scenarios_of(data) for name in scenario.skills})
     else:
         known = [name.removeprefix(PREFIX) for name in head(data, "animals") if name.startswith(PREFIX)]
     if not known:
         raise UserError("No skill was recorded. Name one under `skills` in the scenario, and run it again.")
-    return PREFIX + pick("skill", skill, known)
+    name = pick("skill", skill, known)
+    return having(data, lambda each: name in each.skills) if isinstance(
+        data, Results
+    ) else data, PREFIX + name
 
 
 def _refuse_sample(results: Results, name: str) -> None:
-    if results.scenario.record.sample:
+    if any(scenario.record.sample for scenario in scenarios_of(results, "record.sample")):
         raise UserError(
             f"`record.sample` left animals out of `{name}`, and they would pass for non-learners. "
             "Name the criterion under `skills`, which covers them all."

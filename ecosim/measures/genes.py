@@ -25,6 +25,7 @@ from .tables import (
     run_keys,
     without,
 )
+from .treatments import scenarios_of
 from .variables import measure
 
 type Genes = str | Iterable[str] | None
@@ -126,7 +127,8 @@ def _beside(means: pd.DataFrame, drift: pd.DataFrame, level: float) -> pd.DataFr
 
 def genes_of(data: Data, genes: Genes) -> list[str]:
     if isinstance(data, Results):
-        known = list({gene: None for group in data.scenario.groups.values() for gene in group.genes})
+        groups = [group for scenario in scenarios_of(data) for group in scenario.groups.values()]
+        known = list({gene: None for group in groups for gene in group.genes})
     elif genes is None:
         raise UserError("Say which columns of the table are the genes to measure.")
     else:

@@ -40,8 +40,18 @@ class MemorySink:
         self.parts.setdefault(name, []).append(batch)
 
     def results(
-        self, scenario: Scenario, outcome: Info, population: Mapping[str, np.ndarray] | None = None
+        self,
+        scenario: Scenario,
+        outcome: Info,
+        population: Mapping[str, np.ndarray] | None = None,
+        files: Mapping[str, bytes] | None = None,
     ) -> Results:
-        """What has been written so far. `outcome` is the simulation's."""
+        """What has been written so far. `outcome` is the simulation's, and `files` are a sweep's."""
         tables = {name: MemoryTable(parts) for name, parts in self.parts.items()}
-        return Results(describe(scenario) | outcome, tables, lambda: scenario, lambda: population)
+        return Results(
+            describe(scenario) | outcome,
+            tables,
+            lambda: scenario,
+            lambda: population,
+            files=lambda: dict(files or {}),
+        )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache, partial
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -30,7 +31,8 @@ def read(folder: str | Path) -> Results:
         name: kind(run.file(f"{name}.{info['format']}"), table["rows"], table["columns"])
         for name, table in info.get("tables", {}).items()
     }
-    return Results(info, tables, lambda: run.scenario(info), lambda: _population(run), run.path)
+    scenario, files = partial(run.scenario, info), cache(partial(run.inputs, info))
+    return Results(info, tables, scenario, partial(_population, run), run.path, files)
 
 
 def _population(run: RunFolder) -> "SavedArrays | None":

@@ -55,12 +55,14 @@ class Results:
         scenario: Callable[[], Scenario],
         population: Callable[[], Mapping[str, np.ndarray] | None] = lambda: None,
         folder: Path | None = None,
+        files: Callable[[], dict[str, bytes]] = dict,
     ) -> None:
         self.info = info
         self.folder = folder
         self._tables = tables
         self._scenario = scenario
         self._population = population
+        self._files = files  # of a sweep's scenario and of all its treatments
 
     @property
     def tables(self) -> list[str]:

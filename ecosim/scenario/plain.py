@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import PurePath
 from typing import Any
 
@@ -14,6 +14,17 @@ from . import limits
 from .faults import Fault, Place
 from .files import STORED, Files
 from .values import as_name
+
+
+def walk(value: Any, key: str = "") -> Iterator[tuple[str, Any]]:
+    """Plain data and all within it, each with the key that it stands under."""
+    yield key, value
+    if isinstance(value, dict):
+        for name, item in value.items():
+            yield from walk(item, name)
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from walk(item)
 
 
 class Plain:

@@ -9,6 +9,7 @@ from .building import build, mapping, name
 from .faults import Fault, Place, unknown
 from .memory import Memory
 from .phases import Variable
+from .plain import walk
 
 REFERENCE = re.compile(r"\$([^\W\d][\w-]*)")
 
@@ -20,11 +21,7 @@ def referred(value: Any) -> str | None:
 
 
 def references(value: Any) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for part in [*value, *value.values()] if isinstance(value, dict) else value:
-            yield from references(part)
-    elif variable := referred(value):
-        yield variable
+    return (variable for pair in walk(value) for part in pair if (variable := referred(part)))
 
 
 def is_changing(declared: Any) -> bool:

@@ -1,7 +1,5 @@
 """The columns of each table that users get."""
 
-import json
-import re
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +9,7 @@ from ecosim.engine.frame import FIRST_STATE
 from ecosim.engine.life import CAUSES, SURVIVES
 from ecosim.engine.recording import HEAD, LOGS
 from ecosim.scenario import Scenario
+from ecosim.scenario.plain import walk
 from ecosim.scenario.tasks import CUT_OFF
 
 from .origins import passed_through
@@ -73,8 +72,8 @@ class Tables:
     def _shrinks(self) -> bool:
         """The scenario's text counts too, since a variable or a later `set` may switch shrinkage on."""
         learners = (group.learner for group in self.scenario.groups.values())
-        named = re.search(r'[".]shrink(_rate)?":', json.dumps(self.scenario.source))
-        return bool(named) or any(learner.shrink or learner.shrink_rate for learner in learners)
+        named = any(key.split(".")[-1] in ("shrink", "shrink_rate") for key, _ in walk(self.scenario.source))
+        return named or any(learner.shrink or learner.shrink_rate for learner in learners)
 
     def summary(self, rows: Rows) -> Columns:
         counts = {name: whole(rows[name]) for name in COUNTS}

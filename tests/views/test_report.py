@@ -13,7 +13,7 @@ from ecosim.records import results as records
 from ecosim.views import style
 from ecosim.views.report import panels, report
 from ecosim.views.report.odd import watches
-from tests.views.samples import EVOLVING, LAB, NUT, WORLD, breeding, changed, world
+from tests.views.samples import EVOLVING, LAB, NUT, UNTIL, WORLD, breeding, changed, world
 
 ODD = [
     "Purpose and patterns", "Entities, state variables, and scales", "Process overview and scheduling",
@@ -103,10 +103,23 @@ def test_the_description_has_what_only_a_treatment_switches_on(read):
     assert "varies groups.apes.learner.shrink (0 and 0.1)" in page.text
 
 
-def test_a_gene_that_no_treatment_has_is_only_noted(read):
+def test_a_gene_that_no_treatment_has_is_left_out(read):
     apes = {"groups.apes": [{"count": 3}, {"count": 4}]}
     page = read(ecosim.sweep(changed(EVOLVING, skills={}), apes, tables=["animals"], workers=1))
-    assert "The gene “keen” in “apes”: not shown" in page.text
+    assert "The gene “keen”" not in page.text
+
+
+def test_what_only_some_treatments_have_is_drawn(read):
+    plain = changed(EVOLVING, groups=LAB["groups"], skills={})
+    tested = LAB["phases"][0] | {"until": UNTIL, "probe": {"task": "nut", "every": 5}}
+    vary = {
+        "groups": [LAB["groups"], EVOLVING["groups"]],
+        "skills": [{}, LAB["skills"]],
+        "phases": [LAB["phases"], [tested]],
+    }
+    page = read(ecosim.sweep(plain, vary, tables=["summary", "animals", "probes", "phases"], workers=1))
+    for title in ("The gene “keen”", "The spread of “cracking”", "Probes in “training”", "The criterion of"):
+        assert page.shows(title)
 
 
 @pytest.mark.parametrize("tasks", [["seed"], ["nut", "seed"]])

@@ -5,7 +5,6 @@ other if the scope of one lies within that of the other. A new check that compar
 here that holds both. The default is the whole scenario.
 """
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
@@ -13,6 +12,7 @@ from typing import Any
 
 from ..faults import Fault, Place
 from ..paths import changed
+from ..plain import walk
 from ..schema import Description
 from ..variables import is_changing, options, referred
 
@@ -25,7 +25,7 @@ def bearing_on_each_other(scenario: Description, source: dict[str, Any]) -> list
     """Lists of variables whose every combination needs a check. Those that many lists share come first."""
     scopes: dict[Place, Names] = defaultdict(dict)
     choosers: dict[Place, Names] = defaultdict(dict)  # of the tasks that are met: each bears on every scope
-    repertoires = '"repertoire"' in json.dumps(source)
+    repertoires = any("repertoire" in pair for pair in walk(source))
     for place, name in _uses(scenario, source):
         match place:
             case ("phases", _, *_):

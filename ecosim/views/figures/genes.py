@@ -1,7 +1,5 @@
 """Genes over time, against drift."""
 
-import json
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -11,12 +9,14 @@ from matplotlib.patches import Patch
 from ecosim import measures
 from ecosim.errors import UserError
 from ecosim.measures.tables import parts, pick
+from ecosim.measures.treatments import runs_of, scenario_of
 from ecosim.records import Results
 from ecosim.scenario import Scenario
+from ecosim.scenario.plain import walk
 
 from .. import style
 from .canvas import MOST_POINTS, Entry, NothingToDraw, canvas, curves, evenly, label, legend, swatch
-from .selection import figure, guarded, one_treatment, runs_of, scenario_of, select, selected
+from .selection import figure, guarded, one_treatment, select, selected
 
 
 @figure
@@ -144,10 +144,11 @@ def _marker(scenario: Scenario, gene: str, group: str) -> str | None:
     """A gene that is neutral, or that nothing uses, and that is otherwise the same."""
     animals = scenario.groups[group]
     traits, changes = animals.model_dump(exclude={"genes", "origin"}), [each.set for each in scenario.phases]
-    uses = json.dumps([traits, changes, [variable.model_dump() for variable in scenario.variables.values()]])
+    variables = [variable.model_dump() for variable in scenario.variables.values()]
+    used = {value for _, value in walk([traits, changes, variables]) if isinstance(value, str)}
     own = animals.genes[gene].model_dump(exclude={"neutral"})
     for name, other in animals.genes.items():
-        idle = other.neutral or f": {json.dumps(name)}" not in uses
+        idle = other.neutral or name not in used
         if name != gene and idle and other.model_dump(exclude={"neutral"}) == own:
             return name
     return None

@@ -9,11 +9,11 @@ import pandas as pd
 from ecosim.measures.theory.innate import Innate
 from ecosim.measures.theory.optimum import optimal_values
 from ecosim.measures.theory.process import Process
+from ecosim.measures.treatments import scenario_of
 from ecosim.scenario import Scenario
 from ecosim.scenario.variables import options
 
 from .canvas import NothingToDraw
-from .selection import scenario_of
 from .settings import History, in_phase
 from .timeline import Timeline
 

@@ -6,10 +6,11 @@ from matplotlib.axes import Axes
 
 from ecosim.measures import mean_interval
 from ecosim.measures.tables import grouped, numbers
+from ecosim.measures.treatments import runs_of
 from ecosim.records import Results
 
 from .canvas import NothingToDraw, canvas, curves, label, legend, whole_numbers
-from .selection import figure, pieces, runs_of
+from .selection import figure, pieces
 from .timeline import mark_phases
 
 POINTS = 400

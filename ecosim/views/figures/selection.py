@@ -3,96 +3,40 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import wraps
 from typing import Any, cast
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
 from ecosim.errors import UserError
-from ecosim.measures.tables import listed, names, pick
-from ecosim.measures.variables import Renamed
-from ecosim.records import Results, RunFolder
+from ecosim.measures.selection import COLUMNS, Key, Selection
+from ecosim.measures.tables import listed, pick
+from ecosim.measures.treatments import runs_of, scenario_of
+from ecosim.measures.variables import Renamed, dotted
+from ecosim.records import Results
 from ecosim.scenario import Scenario
 
 from .canvas import NothingToDraw
 
-COLUMNS = ("generation", "group", "phase", "task", "animal")
-
-type Key = str | tuple[str, ...]  # a column, or several whose values go together
-
-
-class Selection(Results):
-    """Results whose tables keep only some rows. `scenario` is the treatment's, if only one is left."""
-
-    def __init__(self, whole: Results, where: Mapping[Key, list[Any]]) -> None:
-        super().__init__(
-            whole.info, whole._tables, self._own_scenario, lambda: whole.population, whole.folder
-        )
-        self.whole, self.where = whole, where
-
-    @property
-    def varied(self) -> list[str]:
-        return self.whole.varied
-
-    def columns(self, name: str) -> list[str]:
-        return self.whole.columns(name)
-
-    def batches(self, name: str, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
-        wanted = list(self.columns(name) if columns is None else columns)
-        keys, found = self._keys(name), False
-        read = dict.fromkeys([*wanted, *(column for key in keys for column in names(key))])
-        for piece in self.whole.batches(name, list(read)):
-            kept = np.ones(len(piece), bool)
-            for key in keys:
-                kept &= _among(piece, key, self.where[key])
-            if kept.any():
-                found = True
-                yield piece[wanted] if kept.all() else piece[wanted][kept].reset_index(drop=True)
-        if not found:
-            yield piece[wanted].iloc[:0]
-
-    def rows(self, name: str) -> int:
-        if not self._keys(name):
-            return self.whole.rows(name)
-        return sum(map(len, self.batches(name, self.columns(name)[:1])))
-
-    def _keys(self, name: str) -> list[Key]:
-        """Those that apply to a table. In `runs`, a column such as `generation` is a user's measure."""
-        columns = set(self.columns(name)).difference(COLUMNS if name == "runs" else ())
-        return [key for key in self.where if columns.issuperset(names(key))]
-
-    def __getattr__(self, name: str) -> pd.DataFrame:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return pd.concat(self.batches(name), ignore_index=True)
-
-    def _own_scenario(self) -> Scenario:
-        cells = runs_of(self)["cell"].unique()
-        return scenario_of(self, cells[0]) if len(cells) == 1 else self.whole.scenario
-
-
-def _among(piece: pd.DataFrame, key: Key, values: list[Any]) -> np.ndarray:
-    column = piece[key] if isinstance(key, str) else pd.MultiIndex.from_frame(piece[list(key)])
-    return np.asarray(column.isin(values))
-
-
-class Dotted(Renamed, Selection):
-    """Gives every varied key a dot, so that a variable called `n` or `value` meets no column of a figure."""
-
-    def __init__(self, whole: Results) -> None:
-        Selection.__init__(self, whole, {})
-        self.names = {key: dotted(key) for key in whole.varied}
-
-
-def dotted(key: str) -> str:
-    return key if "." in key else f"variables.{key}"
-
 
 def guarded(results: Results) -> Results:
-    """With dotted keys, and with the treatment's own scenario if a sweep has only one."""
+    """With the treatment's own scenario if a sweep has only one, and with a dot in every varied key.
+
+    So a variable called `n` or `value` meets no column of a figure.
+    """
     if not all("." in key for key in results.varied):
-        return Dotted(results)
-    return Selection(results, {}) if results.varied and not isinstance(results, Selection) else results
+        results = Renamed(results, {key: dotted(key) for key in results.varied})
+    elif isinstance(results, Selection) or not results.varied:
+        return results
+    return _part(results, {})
+
+
+def _part(whole: Results, where: Mapping[Key, list[Any]]) -> Selection:
+    def scenario() -> Scenario:
+        """The treatment's, if only one is left."""
+        cells = runs_of(Selection(whole, where))["cell"].unique()
+        return scenario_of(whole, cells[0]) if len(cells) == 1 else whole.scenario
+
+    return Selection(whole, where, scenario)
 
 
 def figure[F: Callable[..., Any]](draw: F) -> F:
@@ -103,20 +47,6 @@ def figure[F: Callable[..., Any]](draw: F) -> F:
         return draw(guarded(results), *names, **options)
 
     return cast(F, drawn)
-
-
-def remembered[F: Callable[..., Any]](find: F) -> F:
-    """Keeps the answers for as long as the results live, since each figure of a report asks the same."""
-    answers: WeakKeyDictionary[Results, dict[Any, Any]] = WeakKeyDictionary()
-
-    @wraps(find)
-    def recalled(results: Results, *more: Any) -> Any:
-        known = answers.setdefault(results, {})
-        if more not in known:
-            known[more] = find(results, *more)
-        return known[more]
-
-    return cast(F, recalled)
 
 
 def select(results: Results, where: Mapping[str, Any] | None = None, **more: Any) -> Results:
@@ -136,7 +66,7 @@ def select(results: Results, where: Mapping[str, Any] | None = None, **more: Any
             raise UserError(f"No run has `{key}` at {missing[0]!r}, only at {listed(runs[key].unique())}.")
         if key not in runs and key not in COLUMNS:
             raise UserError(f"Cannot select by `{key}`, only by {listed([*results.varied, *COLUMNS], 30)}.")
-    return Selection(results, dict(wanted.items())) if wanted else results
+    return _part(results, dict(wanted.items())) if wanted else results
 
 
 def _names(scenario: Scenario) -> dict[str, list[str]]:
@@ -157,15 +87,6 @@ def selected(results: object, **values: Any) -> Any:
 
 def unselected(results: Results) -> Results:
     return unselected(results.whole) if isinstance(results, Selection) else results
-
-
-@remembered
-def runs_of(results: Results) -> pd.DataFrame:
-    """Each `run` with its varied keys, `replicate` and `cell`, the number of its treatment."""
-    if "sweep" not in results.info:
-        return pd.DataFrame({"run": [0], "replicate": 0, "cell": 0})
-    runs = pd.concat(results.batches("runs", ["run", *results.varied, "replicate"]), ignore_index=True)
-    return runs.assign(cell=runs["run"] // results.info["sweep"]["replicates"])
 
 
 def pieces(results: Results, name: str, columns: Sequence[str]) -> Iterator[pd.DataFrame]:
@@ -209,21 +130,4 @@ def latest(results: Results, name: str) -> Results:
     runs = generations(results, name)
     if runs["last"].nunique() == 1:
         return select(results, generation=runs["last"].iloc[0])
-    return Selection(results, {("run", "generation"): list(zip(runs["run"], runs["last"], strict=True))})
-
-
-@remembered
-def scenario_of(results: Results, cell: int) -> Scenario:
-    """A treatment's scenario."""
-    if isinstance(results, Selection):
-        return scenario_of(results.whole, cell)
-    if not results.varied:
-        return results.scenario
-    from ecosim.experiments.plan import Layout, Plan
-
-    sweep = results.info["sweep"]
-    layout = Layout.model_validate(sweep | {"cells": [sweep["cells"][cell]]})
-    files = RunFolder(results.folder).inputs(results.info) if results.folder else results.scenario.files
-    if not files.keys() >= set(layout.cells[0].files.values()):
-        raise NothingToDraw("This sweep varies files, which only a folder keeps. Give the sweep an `out`.")
-    return Plan(results.info["scenario"], files, layout).scenario(0)
+    return _part(results, {("run", "generation"): list(zip(runs["run"], runs["last"], strict=True))})

@@ -8,12 +8,13 @@ from typing import Any
 import pandas as pd
 
 from ecosim.measures.tables import pick, table
+from ecosim.measures.treatments import runs_of
 from ecosim.records import Results
 from ecosim.scenario import Scenario
 from ecosim.scenario.variables import options
 
 from .canvas import NothingToDraw
-from .selection import runs_of, select, selected, unselected
+from .selection import select, selected, unselected
 
 
 def in_phase(scenario: Scenario, phase: str, variables: Mapping[str, Any]) -> Scenario:

@@ -8,12 +8,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ecosim.measures import mean_interval
+from ecosim.measures.selection import Selection
 from ecosim.measures.tables import grouped, numbers, total
+from ecosim.measures.treatments import remembered, runs_of
 from ecosim.records import Results
 
 from .. import style
 from .canvas import NothingToDraw, curves, label, legend
-from .selection import Selection, generations, pieces, remembered, runs_of, unselected
+from .selection import generations, pieces, unselected
 
 STAGE = ["run", "generation", "phase"]
 BINS = 60  # shared among the phases

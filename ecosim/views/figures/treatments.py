@@ -9,11 +9,13 @@ from matplotlib.axes import Axes
 from ecosim.errors import UserError
 from ecosim.measures import mean_interval
 from ecosim.measures.tables import grouped, parts, pick, total
+from ecosim.measures.treatments import runs_of
+from ecosim.measures.variables import dotted
 from ecosim.records import Results
 
 from .. import style
 from .canvas import MOST_ENTRIES, Entry, NothingToDraw, as_text, canvas, described, legend, short, swatch
-from .selection import dotted, figure, pieces, runs_of
+from .selection import figure, pieces
 
 MOST_SERIES = 8
 STATUS = ("status", "seed", "extinct", "error")

@@ -1,18 +1,17 @@
 """The facts of a scenario, for its description under the ODD protocol. The prose is in `odd.html`."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from typing import Any
 
 from pydantic import BaseModel
 
+from ecosim.measures.treatments import runs_of, scenario_of
 from ecosim.records import Results
 from ecosim.scenario import Scenario
 from ecosim.scenario.groups import Group
 from ecosim.scenario.variables import options
 
-from ..figures.canvas import NothingToDraw, evenly
-from ..figures.selection import runs_of, scenario_of
+from ..figures.canvas import evenly
 from ..figures.settings import in_phase
 from . import phrases
 from .phrases import settings_text
@@ -170,8 +169,7 @@ def _variants(results: Results) -> Iterator[Scenario]:
     for name, variable in scenario.variables.items():
         yield from (scenario.under({name: value}, {}) for value in evenly(options(variable), MOST_VARIANTS))
     for cell in evenly(list(runs_of(results)["cell"].unique()), MOST_VARIANTS) if results.varied else []:
-        with suppress(NothingToDraw):
-            yield scenario_of(results, cell)
+        yield scenario_of(results, cell)
 
 
 def _given(part: BaseModel, *without: str) -> dict[str, Any]:

@@ -67,7 +67,7 @@ def page(results: Results, twins: Results | None = None) -> str:
         lstrip_blocks=True,
     )
     templates.filters |= {"number": words.number, "listed": words.listed}
-    # Panels follow the scenario as written, and a sweep's treatments may lack its genes or skills.
+    # Some of a sweep's treatments may lack a task, a state or a phase that a panel names.
     excused = (UserError,) if results.varied else (NothingToDraw, NotRecorded, ScenarioError)
     sections = Contents(guarded(results), twins).sections()
     drawn = {title: _section(items, excused) for title, items in sections.items()}

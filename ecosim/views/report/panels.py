@@ -5,15 +5,17 @@ from functools import partial
 from typing import Any
 
 from ecosim.measures.criteria import tasks_of
+from ecosim.measures.treatments import having, runs_of, scenarios_of
 from ecosim.records import Results
 from ecosim.records.results import NotRecorded
+from ecosim.scenario import Scenario
 
 from .. import figures
 from ..figures.canvas import NothingToDraw, described, evenly, short
 from ..figures.genes import drift_for
 from ..figures.maps import NEEDS_POPULATION
 from ..figures.population import clock_of
-from ..figures.selection import runs_of, select, unselected
+from ..figures.selection import select, unselected
 from ..figures.settings import meetings
 from ..figures.treatments import crossed, draw_effects, outcomes
 from ..figures.values import SOLVED
@@ -90,8 +92,9 @@ class Contents:
         for task in tasks:
             yield from self._learning(task, MOST_ALIKE // len(tasks))
         caption = f"Tests in which nothing is learned.{self.across}"
-        for phase in (yield from _some([each.name for each in phases if each.probe], FEW, "probed phases")):
-            yield Panel(f"Probes in “{phase}”", caption, figures.probe_curve, results, phase)
+        probed = _named(results, lambda scenario: [each.name for each in scenario.phases if each.probe])
+        for phase, part in (yield from _some(probed, FEW, "probed phases")):
+            yield Panel(f"Probes in “{phase}”", caption, figures.probe_curve, part, phase)
         if any(phase.until for phase in phases):
             yield "Those who meet a phase's criterion leave it, so its late points show only the slower."
         if tasks and "attempts" not in results.tables:
@@ -99,10 +102,7 @@ class Contents:
 
     def _tasks(self) -> list[str]:
         """Those that anybody meets, in any of the treatments shown."""
-        try:
-            met = [task for _, part in self._each(MOST_TREATMENTS) for task, _ in meetings(part)]
-        except NothingToDraw:  # the treatments' files were not kept
-            met = [task for task, _ in meetings(self.scenario)]
+        met = [task for _, part in self._each(MOST_TREATMENTS) for task, _ in meetings(part)]
         return [task for task in dict.fromkeys(met) if task in self.scenario.tasks]
 
     def _learning(self, task: str, most_states: int) -> Items:
@@ -144,10 +144,11 @@ class Contents:
                 yield Panel(title, f"Means {when}.", figures.element_weights, part, task, group)
 
     def criteria(self) -> Items:
-        results, phases = self.results, [phase.name for phase in self.scenario.phases if phase.until]
+        results = self.results
+        phases = _named(results, lambda scenario: [phase.name for phase in scenario.phases if phase.until])
         caption, draw = f"Kaplan and Meier's estimate.{self.across}", figures.time_to_criterion
-        for phase in (yield from _some(phases, FEW, "phases")):
-            yield Panel(f"The criterion of “{phase}”", caption, draw, results, phase)
+        for phase, part in (yield from _some(phases, FEW, "phases")):
+            yield Panel(f"The criterion of “{phase}”", caption, draw, part, phase)
         if phases and "phases" in results.tables:
             yield overview.medians(results)
         if phases or "attempts" not in results.tables or self.whole.rows("attempts") > JUDGED:
@@ -178,20 +179,20 @@ class Contents:
         spread = f"An animal has it once it has met its criterion.{self.bands}"
         lines = "A line leads to each learner from the skilled animal that it had copied most."
         lines += " One replicate." * bool(self.bands)
-        for skill in (yield from _some(list(self.scenario.skills), FEW, "skills")):
-            yield Panel(f"The spread of “{skill}”", spread, figures.skill_spread, self.results, skill)
+        skills = _named(self.results, lambda scenario: list(scenario.skills))
+        for skill, tracking in (yield from _some(skills, FEW, "skills")):
+            yield Panel(f"The spread of “{skill}”", spread, figures.skill_spread, tracking, skill)
             if "watching" in self.results.tables:
-                for name, part in self._each(2):
+                for name, part in self._each(2, tracking):
                     title = f"Who learned “{skill}” from whom{name}"
                     yield Panel(title, lines, figures.who_learned_from_whom, part, skill)
             elif any(map(watches, self.scenario.groups.values())):
                 yield _to_record("who learned from whom", "watching")
 
     def genes(self) -> Items:
-        genes = [(gene, name) for name, group in self.scenario.groups.items() for gene in group.genes]
-        results = self.whole if len(self.cells) <= 2 * MOST_TREATMENTS else self.results
-        draw = partial(figures.gene_trajectory, results, twins=self.twins)
-        for gene, group in (yield from _some(genes, 2 * MOST_ALIKE, "genes")):
+        genes = _named(self.whole if len(self.cells) <= 2 * MOST_TREATMENTS else self.results, _genes)
+        for (gene, group), results in (yield from _some(genes, 2 * MOST_ALIKE, "genes")):
+            draw = partial(figures.gene_trajectory, results, twins=self.twins)
             _, drift, marker = drift_for(results, gene, group, self.twins)
             source = "runs in which nothing selects it" if marker == gene else f"the neutral gene {marker}"
             caption = f"The group's mean.{self.bands}" + f" Grey is drift, from {source}." * bool(drift)
@@ -199,7 +200,7 @@ class Contents:
             if len(self.cells) == 1:
                 title = f"The distribution of “{gene}”"
                 yield Panel(title, "", figures.gene_distribution, results, gene, group)
-            if not (drift and (self.bands or self.twins)) and (gene, group) == genes[0]:
+            if not (drift and (self.bands or self.twins)) and (gene, group) == genes[0][0]:
                 yield self._how_to_get_drift(gene, group)
 
     def _how_to_get_drift(self, gene: str, group: str) -> str:
@@ -216,11 +217,25 @@ class Contents:
             return self.whole
         return select(self.whole, run=self.runs.loc[self.runs["cell"].isin(cells), "run"])
 
-    def _each(self, most: int) -> Iterator[tuple[str, Results]]:
+    def _each(self, most: int, among: Results | None = None) -> Iterator[tuple[str, Results]]:
         """Some treatments, each with the words that end a title."""
-        for cell in evenly(self.cells, most):
+        for cell in evenly(list(runs_of(among or self.whole)["cell"].unique()), most):
             values = self.runs.loc[self.runs["cell"] == cell, self.whole.varied].iloc[:1].to_dict("records")
             yield f" ({described(values[0])})" if self.whole.varied else "", self._only([cell])
+
+
+def _named[T](results: Results, names: Callable[[Scenario], list[T]]) -> list[tuple[T, Results]]:
+    """Whatever any treatment names, each with the treatments that do."""
+
+    def part(name: T) -> Results:
+        return having(results, lambda scenario: name in names(scenario))
+
+    found = dict.fromkeys(name for scenario in scenarios_of(results) for name in names(scenario))
+    return [(name, part(name)) for name in found]
+
+
+def _genes(scenario: Scenario) -> list[tuple[str, str]]:
+    return [(gene, name) for name, group in scenario.groups.items() for gene in group.genes]
 
 
 def _to_record(what: str, table: str) -> str:
