@@ -74,6 +74,7 @@ def test_many_behaviours_which_are_weighed_sixteen_at_a_time(rule, behaviours):
     idle = [f"idle{n}" for n in range(behaviours - len(BEHAVIOURS))]
     names = {name: {} for name in idle[1:]} | BEHAVIOURS | {idle[0]: {}}
     special = [{"behaviour": name, "beta": "keen", "bias": -0.25 * n} for n, name in enumerate(idle[::13])]
+    special += [{"behaviour": name, "bias": "eager"} for name in idle[1::13]]
     described = PREDISPOSED | {"predispositions": TABLE_2 + special}
     learner = WATCHER | SHRINKING | {"rule": rule, "beta_per_tick": 0.005}
     seen = replay(world({"behaviours": names}, "compound", learner=learner, **described))

@@ -5,6 +5,8 @@ from pandas.testing import assert_frame_equal
 
 import ecosim
 from ecosim.records import MemorySink
+from ecosim.simulation import simulation
+from ecosim.simulation.state import State
 from tests.proof.cases import EVERY_TABLE, LIFE, WATCHER, lab, world
 
 GENES = {"rate": {"start": 0.2, "range": [0, 0.5], "mutation_rate": 0.5}}
@@ -28,9 +30,12 @@ EVERYTHING = {
     "tasks.nut.states.gone.leaves": {"same": 0.5},
     "behaviours.pry.ticks": 2,
 }
+RING = [[n, (n + 1) % 30, 1 + n] for n in range(30)]
 CASES = {
     "lab": lambda: lab({"phases.life.ticks": 40}, **ANIMAL),
     "world": lambda: world({"phases.life.ticks": 40}, social={"copy": "better"}, **ANIMAL),
+    "network": lambda: world({"phases.life.ticks": 40}, social={"network": RING}, **ANIMAL),
+    "radius": lambda: world({"phases.life.ticks": 40}, social={"radius": 4}, **ANIMAL),
     "everything": lambda: world(EVERYTHING, **ANIMAL),
 }
 cases = pytest.mark.parametrize("name", CASES)
@@ -51,6 +56,16 @@ def test_any_number_of_threads(name):
     one = ecosim.run(scenario)
     for threads in (2, 3):
         assert_same(one, ecosim.run(scenario, threads=threads))
+
+
+def test_sorting_a_crowd_by_cell(monkeypatch):
+    scenario = world({"phases.life.ticks": 300} | EVERY_TABLE, learner=WATCHER)
+    unsorted, sorted_at = ecosim.run(scenario), []
+    tidy = State.tidy
+    monkeypatch.setattr(State, "tidy", lambda state: (sorted_at.append(state.tick), tidy(state)))
+    monkeypatch.setattr(simulation, "CROWD", 1)
+    assert_same(unsorted, ecosim.run(scenario))
+    assert len(sorted_at) > 1
 
 
 @cases
