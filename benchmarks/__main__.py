@@ -15,10 +15,21 @@ import numpy as np
 import psutil
 from llvmlite.binding import get_host_cpu_name
 
-from . import dense, experiments, features, learning_simulator, live, output, scale, stepping, yardsticks
+from . import (
+    dense,
+    experiments,
+    features,
+    learning_simulator,
+    live,
+    mixtures,
+    output,
+    scale,
+    stepping,
+    yardsticks,
+)
 from .measuring import Bench, Disagreement, Row, cpu_time
 
-PARTS = yardsticks, scale, features, dense, stepping, experiments, output, live, learning_simulator
+PARTS = yardsticks, scale, features, mixtures, dense, stepping, experiments, output, live, learning_simulator
 BENCHMARKS = {name: benchmark for part in PARTS for name, benchmark in part.BENCHMARKS.items()}
 OPTIONAL = {"huge-report", "live-view"}  # one is slow, and the other needs Chromium
 

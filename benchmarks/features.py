@@ -16,7 +16,7 @@ from .yardsticks import RATE, c_program
 Changes = dict[str, Any]
 Feature = Callable[[Scenario], Changes]
 ANIMALS = "groups.animals."
-LEARNER = ANIMALS + "learner."
+LEARNER, GENES, PREDISPOSITIONS = (ANIMALS + key for key in ("learner.", "genes", "predispositions"))
 
 
 def choice_states(plain: Scenario) -> list[tuple[str, str]]:
@@ -55,7 +55,7 @@ def genes(plain: Scenario) -> Changes:
         if value := getattr(learner, name):
             ranges[name] = [0.9 * value, 1.1 * value]
     genes = {f"g_{name}": {"start": "uniform", "range": ends} for name, ends in ranges.items()}
-    return {ANIMALS + "genes": genes} | {LEARNER + name: f"g_{name}" for name in ranges}
+    return {GENES: genes} | {LEARNER + name: f"g_{name}" for name in ranges}
 
 
 def predispositions(plain: Scenario) -> Changes:
@@ -66,14 +66,27 @@ def predispositions(plain: Scenario) -> Changes:
         {"outcome": "fed", "alpha_v": 0.2, "alpha_w": 0.2},
         {"stimulus": "fed", "u": 0.1},
     ]
-    return {ANIMALS + "predispositions": rules}
+    return {PREDISPOSITIONS: rules}
 
 
 def drives(_: Scenario) -> Changes:
     """Two drives that change u and beta."""
     rules = [{"stimulus": "fed", "drive": "hungry", "u": 0.5}, {"drive": "young", "beta": 2}]
     drives = {"hungry": {"energy_below": 5}, "young": {"age_below": 200}}
-    return {ANIMALS + "drives": drives, ANIMALS + "predispositions": rules}
+    return {ANIMALS + "drives": drives, PREDISPOSITIONS: rules}
+
+
+def inherited(_: Scenario) -> Changes:
+    """Genes for the beta of one behaviour and the bias of another."""
+    genes = {"keen": {"start": "uniform", "range": [2, 4]}, "fond": {"start": "uniform", "range": [0, 1]}}
+    rules = [{"behaviour": "b0", "beta": "keen"}, {"behaviour": "b1", "bias": "fond"}]
+    return {GENES: genes, PREDISPOSITIONS: rules}
+
+
+def repertoire(plain: Scenario) -> Changes:
+    """One stimulus allows only some of the behaviours."""
+    rule = {"stimulus": choice_states(plain)[0][1], "repertoire": list(plain.behaviours)[:-1]}
+    return {PREDISPOSITIONS: [rule]}
 
 
 def observers(plain: Scenario) -> Changes:
@@ -110,8 +123,15 @@ def twelve_behaviours(_: Scenario) -> Changes:
 
 
 def together(description: str, *features: Feature) -> Feature:
+    """The genes and the predispositions of each are added to those before."""
+
     def feature(plain: Scenario) -> Changes:
-        return {key: value for each in features for key, value in each(plain).items()}
+        changes: Changes = {}
+        for key, value in (item for each in features for item in each(plain).items()):
+            if key in changes and key in (GENES, PREDISPOSITIONS):
+                value = changes[key] | value if key == GENES else changes[key] + value
+            changes[key] = value
+        return changes
 
     feature.__doc__ = description
     return feature
@@ -132,8 +152,10 @@ ANYWHERE = {
     "long-chain": long_chain,
     "genes": genes,
     "predispositions": predispositions,
+    "inherited": inherited,
+    "repertoire": repertoire,
     "drives": drives,
-    "surprise": setting("Beta follows the last error", {ANIMALS + "predispositions": [{"surprise": 0.5}]}),
+    "surprise": setting("Beta follows the last error", {PREDISPOSITIONS: [{"surprise": 0.5}]}),
     "memory": setting("Pairs of stimuli", {LEARNER + "memory": 2}),
     "q-learning": setting("Q-learning", {LEARNER + "rule": "q_learning"}),
     "expected-sarsa": setting("Expected SARSA", {LEARNER + "rule": "expected_sarsa"}),
@@ -150,6 +172,7 @@ IN_THE_WORLD = {
     "births": setting("Births and deaths", {ANIMALS + "life": LIFE}),
     "wide-radius": setting("Watching within ten cells", {ANIMALS + "social.radius": 10}),
     "network": network,
+    "copy-all": setting("Every neighbour is copied", {ANIMALS + "social": {"watch": "nearby"}}),
     "attraction": setting("Attraction", {LEARNER + "attraction": 1}),
     "nearly-empty": nearly_empty,
     "crowded": crowded,
