@@ -31,7 +31,7 @@ def test_dpesc_has_each_treatments_bins():
         "calm": {"next": {"go": ends[2], "stay": ends[3]}},
     }
     task = {"entry": {"puff": 0.5, "calm": 0.5}, "states": states | {end: {} for end in ends}}
-    skill = {"discriminate": {end: end for end in ends} | {"bin": 10}}
+    skill = {"discriminate": {end: end for end in ends} | {"bin": 10}, "hits": 1, "of": 1}
     scenario = changed(LAB, behaviours=["go", "stay"], tasks={"nut": task}, skills={"telling": skill})
     assert_as_alone(sweep(scenario, {"skills.telling.discriminate.bin": [20, 5, 12]}), measures.dpesc)
 
