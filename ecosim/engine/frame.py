@@ -245,7 +245,7 @@ class World:
     capacity = array("int32")  # [resource]
     patience = array("float64")  # -1 / log(1 - regrowth)
     offer = array("int64")  # a lottery of entries
-    # For watching further than one cell. See `tiles`.
+    # For watching further than one cell. See `demonstrators.tiles`.
     tile_columns = number()
     tile_lines = number()
     first_near = array("int64")  # [tile]
@@ -315,7 +315,7 @@ class Thread:
     cells_seen = array("float32", 2)  # [option, lane]: the same, cell by cell
     z = array("float32", 2)  # [option, lane]: preferences, then weights. A known pitch invites slow scatters.
     z_by_lane = array("float32", 2)  # [lane, option]: the same, as spans write and read it
-    candidates = rows()  # for watching: one animal's places in `near`, or a block's edges of the network
+    watch_pool = rows()  # one animal's places in `near`, or a block's edges of the network
     tie_lane = array("uint8")  # the watcher of each such edge
 
 

@@ -1,4 +1,7 @@
-"""The one softmax (2.2), for behaviours and moves alike. It works on a vector of animals at a time."""
+"""The one softmax (2.2), for behaviours and moves alike. It works on a vector of animals at a time.
+
+A span holds one animal's behaviours instead. So spans use `z_by_lane`, which the passes transpose.
+"""
 
 from typing import Any
 

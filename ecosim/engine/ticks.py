@@ -3,6 +3,8 @@
 from typing import Any
 
 from .chance import ACTING, roll
+from .demonstrators.network import end_show
+from .demonstrators.tiles import list_by_tile
 from .frame import (
     ACTIVE,
     ALIVE,
@@ -22,9 +24,8 @@ from .recording import MOVES, close_interval, set_clock
 from .resources import regrow
 from .rules import passes
 from .stepping import act, choose_behaviours, conclude, keep_pace, list_busy, persist
-from .tiles import list_by_tile
 from .traits import feel_drives
-from .watching import PARTNER, end_show, go_on_show, watch
+from .watching import PARTNER, go_on_show, watch
 
 ORIENT, CHOOSE, ACT, CLAIM, WATCH, LEARN, LIVE, GROW = (1 << n for n in range(8))
 STAGES = {

@@ -8,8 +8,7 @@ import numpy as np
 from ecosim.engine.commands import command
 from ecosim.engine.frame import FIELDS, PITCH, Scratch
 from ecosim.engine.grid import NINE
-from ecosim.engine.native import yielder
-from ecosim.engine.native.vectors import WIDTH
+from ecosim.engine.native import WIDTH, yielder
 from ecosim.engine.ticks import run_apart, run_block, run_together
 
 from .aligned import aligned_zeros
@@ -53,7 +52,7 @@ class Machine:
                     on_thread=thread,
                     z=_scratch("z", options),
                     z_by_lane=_scratch("z_by_lane", PITCH, length=options),
-                    candidates=np.empty(candidates + WIDTH, np.int32),
+                    watch_pool=np.empty(candidates + WIDTH, np.int32),
                     tie_lane=np.empty(candidates + WIDTH, np.uint8),
                 )
 

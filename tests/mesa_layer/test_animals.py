@@ -50,14 +50,14 @@ def test_whom_it_watches_is_never_guessed():
 
 
 def test_a_view_follows_its_animal_when_storage_grows_and_never_shows_another():
-    model = Ecosystem(case("world", {"groups.a.count": 60, "world.size": [30, 30], "phases.life.ticks": 200}))
+    model = Ecosystem(case("world", {"groups.a.count": 42, "world.size": [30, 30], "phases.life.ticks": 200}))
     capacity, founders = model.simulation.state.population.capacity, list(model.agents)
     weights = {animal: animal.learner.v for animal in founders}
     while model.simulation.state.population.capacity == capacity:
         model.step()
     saved = model.simulation.population()
     survivors = [animal for animal in founders if animal.alive]
-    assert 0 < len(survivors) < 60
+    assert 0 < len(survivors) < 42
     for animal, v in zip(survivors, saved["v"], strict=False):
         assert np.array_equal(weights[animal], v)
     dead = next(animal for animal in founders if not animal.alive)

@@ -46,7 +46,10 @@ def few(typing: Any, stop: Any) -> Any:
 
 @intrinsic
 def spans_or_range(typing: Any, frame: Any, stop: Any) -> Any:
-    """Spans up to `stop` if the frame is compiled as `spanned`, and else `range(stop)`."""
+    """Spans up to `stop` if the frame is compiled as `spanned`, and else `range(stop)`.
+
+    If it is compiled for `one_span`, `stop` must be that number.
+    """
     spans = LoopType(SpanType(frame.fixed.get("one_span", 0)))
     kind = spans if frame.fixed.get("spanned") else types.range_state64_type
     return kind(frame, types.int64), _start

@@ -1,6 +1,6 @@
 """Arithmetic on sixteen single-precision numbers at once, which LLVM fits to the processor's registers.
 
-Everything here but `load` and `store` also takes plain numbers, so that `exp` is written once.
+The arithmetic also takes plain numbers, so that `exp` is written once.
 """
 
 import operator

@@ -38,17 +38,9 @@ def dispatch(address: int, what: int, n: int, unused: int) -> int:
         for k in range(n if what == FETCH_STEPS and not s.cheap_worth else 0):
             _fetch(s, s.busy[k], s.outcome[s.busy[k]])
     elif what == CHOICES:
-        for k in range(n if _by_spans(s) or not s.restricted else 0):
-            _weigh(s, s.busy[k], s.state[s.busy[k]], k)
-        for k in range(n if s.restricted else 0):
-            _weigh_options(s, s.busy[k], s.state[s.busy[k]], k)
-        transpose(s.z_by_lane, s.z, n if s.spanned and not s.restricted else 0, s.behaviours)
+        _weigh_choices(s, n)
     elif what == DEMONSTRATIONS:
-        for k in range(n):
-            _fetch(s, s.listed[k], s.state[s.demonstrator[k]])
-        for k in range(n):
-            _weigh(s, s.listed[k], s.state[s.demonstrator[k]], k)
-        transpose(s.z_by_lane, s.z, n if s.spanned else 0, s.behaviours)
+        _weigh_demonstrations(s, n)
     elif what == PROSPECTS:
         for k in range(0 if s.cheap_worth else n):
             _fetch(s, s.free[s.listed[k]], int(s.lure_item[s.listed[k]]))
@@ -61,13 +53,7 @@ def dispatch(address: int, what: int, n: int, unused: int) -> int:
         for k in range(n):
             s.error[s.busy[k]] = error(s, _perceive(s, s.busy[k], s.busy[k]))
     elif what == WATCH:
-        transpose(s.z, s.z_by_lane, s.behaviours if s.spanned else 0, n)
-        for k in range(n if s.copying == SUCCESSES else 0):
-            s.copied[k] &= _is_success(s, s.listed[k], s.demonstrator[k])
-        for k in range(n):
-            s.copied[k] &= s.learning != 0
-            if s.copied[k]:  # W' is worked out only if the rule's `watch` asks for the target
-                watch(s, _perceive(s, s.listed[k], s.demonstrator[k]), k)
+        _watch(s, n)
     elif what == CLEAR:
         clear_row(s, n)
     else:
@@ -85,6 +71,22 @@ def _fetch(s: Frame, a: int, state: int) -> None:
         for b in few((last + LINE - 1) // LINE):
             prefetch(s.v, (a, s.element[state, j], b * LINE))
         prefetch(s.v, (a, s.element[state, j], last))
+
+
+def _weigh_choices(s: Frame, busy: int) -> None:
+    for k in range(busy if _by_spans(s) or not s.restricted else 0):
+        _weigh(s, s.busy[k], s.state[s.busy[k]], k)
+    for k in range(busy if s.restricted else 0):
+        _weigh_options(s, s.busy[k], s.state[s.busy[k]], k)
+    transpose(s.z_by_lane, s.z, busy if s.spanned and not s.restricted else 0, s.behaviours)
+
+
+def _weigh_demonstrations(s: Frame, watchers: int) -> None:
+    for k in range(watchers):
+        _fetch(s, s.listed[k], s.state[s.demonstrator[k]])
+    for k in range(watchers):
+        _weigh(s, s.listed[k], s.state[s.demonstrator[k]], k)
+    transpose(s.z_by_lane, s.z, watchers if s.spanned else 0, s.behaviours)
 
 
 def _by_spans(s: Frame) -> Any:
@@ -135,4 +137,17 @@ def _is_success(s: Frame, a: int, actor: int) -> Any:
     return step.target > worth(s, a, step.state)
 
 
-PARTS = (_fetch, _by_spans, _weigh_options, _weigh, _prospect, _lure, _perceive, _learn, _is_success)
+def _watch(s: Frame, watchers: int) -> None:
+    transpose(s.z, s.z_by_lane, s.behaviours if s.spanned else 0, watchers)
+    for k in range(watchers if s.copying == SUCCESSES else 0):
+        s.copied[k] &= _is_success(s, s.listed[k], s.demonstrator[k])
+    for k in range(watchers):
+        s.copied[k] &= s.learning != 0
+        if s.copied[k]:  # W' is worked out only if the rule's `watch` asks for the target
+            watch(s, _perceive(s, s.listed[k], s.demonstrator[k]), k)
+
+
+PARTS = (
+    _fetch, _weigh_choices, _weigh_demonstrations, _by_spans, _weigh_options, _weigh,
+    _prospect, _lure, _perceive, _learn, _is_success, _watch,
+)  # fmt: skip

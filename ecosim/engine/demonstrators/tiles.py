@@ -6,9 +6,9 @@ step in it or in the eight around it.
 
 from typing import Any
 
-from .frame import LANES, TOP, Frame, open_frame
-from .native import inline, outlined
-from .stepping import list_busy
+from ..frame import LANES, TOP, Frame, open_frame
+from ..native import inline, outlined
+from ..stepping import list_busy
 
 
 @inline
