@@ -131,6 +131,26 @@ def keep_apart(builder: Any, access: Any, array: ArrayType) -> Any:
     return access
 
 
+def _checker(module: Any) -> Any:
+    """Aborts on a bad index. Were it a branch at each index, LLVM would take many minutes over them."""
+    nothing = ir.VoidType()
+    kind = ir.FunctionType(nothing, [ir.IntType(8).as_pointer(), WORD, WORD, WORD])
+    function = cgutils.get_or_insert_function(module, kind, "ecosim_check_index")
+    if function.is_declaration:
+        function.linkage = "linkonce_odr"
+        function.attributes.add("noinline")
+        builder = ir.IRBuilder(function.append_basic_block())
+        with builder.if_then(builder.icmp_unsigned(">=", function.args[1], function.args[3])):
+            cgutils.printf(builder, "%s: index %lld on axis %lld of %lld\n", *function.args)
+            flush = cgutils.get_or_insert_function(
+                module, ir.FunctionType(ir.IntType(32), kind.args[:1]), "fflush"
+            )
+            builder.call(flush, [kind.args[0](None)])
+            builder.call(cgutils.get_or_insert_function(module, ir.FunctionType(nothing, []), "abort"), [])
+        builder.ret_void()
+    return function
+
+
 def locate(
     context: Any, builder: Any, array: ArrayType, frame: Any, kind: Any, index: Any, checked: bool = True
 ) -> Any:
@@ -143,15 +163,10 @@ def locate(
     for axis, (part, part_kind) in enumerate(parts):
         part = context.cast(builder, part, part_kind, types.int64)
         if config.BOUNDSCHECK and checked:
-            limit = length(builder, array, frame, axis)
-            with builder.if_then(builder.icmp_unsigned(">=", part, limit), likely=False):
-                cgutils.printf(builder, f"{array.label}: index %ld on axis {axis} of %ld\n", part, limit)
-                builder.call(
-                    cgutils.get_or_insert_function(
-                        builder.module, ir.FunctionType(ir.VoidType(), []), "abort"
-                    ),
-                    [],
-                )
+            label = context.insert_const_string(builder.module, array.label)
+            builder.call(
+                _checker(builder.module), [label, part, WORD(axis), length(builder, array, frame, axis)]
+            )
         steps = builder.mul(part, stride(builder, array, frame, axis), flags=["nsw"])
         place = builder.gep(place, [steps], inbounds=True)
     return place

@@ -55,20 +55,6 @@ def up_to(builder: Any, first: Any, stop: Any) -> Any:
     return builder.icmp_signed("<", counting(builder, first), bound)
 
 
-def addresses(builder: Any, place: Any, offsets: Any) -> Any:
-    places = builder.gep(place, [offsets], source_etype=place.type.pointee)
-    places.type = ir.VectorType(place.type, WIDTH)
-    return places
-
-
-def load_some(builder: Any, place: Any, wanted: Any) -> Any:
-    """The wanted items from an address on, or at sixteen addresses. The others are 0."""
-    scattered = isinstance(place.type, ir.VectorType)
-    items = ir.VectorType((place.type.element if scattered else place.type).pointee, WIDTH)
-    name = "masked.gather" if scattered else "masked.load"
-    return llvm(builder, name, [items, place.type], items, place, NUMBERS.element(1), wanted, items(None))
-
-
 def _suffix(kind: Any) -> str:
     if isinstance(kind, ir.VectorType):
         return f"v{kind.count}{_suffix(kind.element)}"

@@ -1,4 +1,8 @@
-"""The vector tricks, against NumPy."""
+"""The speed tricks, against NumPy."""
+
+import os
+import subprocess
+import sys
 
 import numba
 import numpy as np
@@ -63,3 +67,17 @@ def test_sight_is_exact_across_the_seam_of_the_widest_world():
 
     compiled(frames.address())
     assert x[near == 1].tolist() == [side - 4, side - 3, side - 2, side - 1, 0, 1, 2]
+
+
+def test_a_bounds_check_names_the_array_even_in_a_pipe():
+    script = """
+import numba, numpy
+from ecosim.engine.frame import open_frame
+from ecosim.simulation.frames import Frames
+frames = Frames(1, 1)
+frames.put(w=numpy.zeros((3, 2), "f4"))
+numba.njit(lambda address: open_frame(address).w[2, 1] + open_frame(address).w[1, 7])(frames.address())
+"""
+    environment = os.environ | {"NUMBA_BOUNDSCHECK": "1", "PYTHONUNBUFFERED": ""}
+    ended = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
+    assert ended.returncode != 0 and ended.stdout == "w: index 7 on axis 1 of 2\n"
