@@ -10,7 +10,6 @@ from ecosim.engine.resources import CALENDAR, STRANDS, UNLIMITED
 from ecosim.scenario.tasks import Task
 from ecosim.scenario.world import Resource, World
 
-from .aligned import aligned_zeros
 from .chance import key
 from .frames import Frames
 from .placing import of_classes, place_resources
@@ -47,7 +46,7 @@ class Landscape:
             self.on_view[:-1, :-1][blocked], self._open_cells = WALL, np.flatnonzero(~blocked)
         site_at = np.zeros(self.on_view.shape, np.int32)
         site_at[self.site_y, self.site_x] = np.arange(len(cells))
-        sites = aligned_zeros((len(cells),), SITE)
+        sites = np.zeros(len(cells), SITE)
         sites["site_cell"], sites["site_resource"] = cells + self.site_y, self.site_resource
         self.stock, self.due, self.claim = sites["stock"], sites["due"], sites["claim"]
         self.calendar = np.full((frames.threads, CALENDAR, STRANDS), -1, np.int32)

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cached_property
+from math import prod
 
 import numpy as np
 
@@ -11,7 +12,6 @@ from ecosim.engine.grid import NINE
 from ecosim.engine.native import WIDTH, yielder
 from ecosim.engine.ticks import run_apart, run_block, run_together
 
-from .aligned import aligned_zeros
 from .chance import key
 from .frames import Frames
 
@@ -19,7 +19,10 @@ ANIMALS_A_THREAD = 1024  # with fewer, waiting for each other costs more than sh
 
 
 def _scratch(name: str, *rows: int, length: int = PITCH) -> np.ndarray:
-    return aligned_zeros((*rows, length), FIELDS[name].dtype)
+    """Aligned to the widest vectors."""
+    field = FIELDS[name]
+    raw = np.zeros(field.itemsize * length * prod(rows) + 64, np.uint8)
+    return np.ndarray((*rows, length), field.dtype, raw, offset=-raw.ctypes.data % 64)
 
 
 class Machine:

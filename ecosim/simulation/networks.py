@@ -44,6 +44,6 @@ def network_fields(scenario: Scenario, network: Network | None) -> dict[str, np.
     first_edge = np.searchsorted(seeing, np.arange(first_nodes(scenario)[-1] + 1 if len(seeing) else 0))
     return {
         "first_edge": first_edge,
-        "edge_node": np.pad(shown, (0, WIDTH)),  # they are read by whole vectors
+        "edge_node": np.append(shown, np.zeros(WIDTH, np.int32)),  # they are read by whole vectors
         "edge_weight": weights.astype(np.float32),
     }

@@ -8,7 +8,6 @@ import numpy as np
 from ecosim.engine.frame import ALIVE, CENSUS, FIELDS, GONE, LANES, TOP, VACANCIES, Animals
 from ecosim.engine.grid import NINE
 
-from .aligned import aligned_zeros
 from .frames import Frames
 
 Shapes = Mapping[str, tuple[int, ...]]
@@ -54,8 +53,8 @@ class Population(Animals):
         """Rows that are never used cost no memory, as the system hands out zeroed pages on first use."""
         dtype, shape = FIELDS[name].dtype if name in FIELDS else np.float32, self.shapes[name]
         if name == "v" and self.dense:
-            return aligned_zeros((self.capacity, *shape[::-1]), dtype).transpose(0, 2, 1)
-        return aligned_zeros((self.capacity, *shape), dtype)
+            return np.zeros((self.capacity, *shape[::-1]), dtype).transpose(0, 2, 1)
+        return np.zeros((self.capacity, *shape), dtype)
 
     def _adopt(self, name: str, array: np.ndarray) -> None:
         self.arrays[name] = array
