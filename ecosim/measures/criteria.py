@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from ecosim.errors import UserError
 from ecosim.records import Results
 from ecosim.scenario import Scenario
-from ecosim.scenario.tasks import CUT_OFF, Criterion, Discrimination, State
+from ecosim.scenario.tasks import CUT_OFF, Criterion, Discrimination, Task
 
 from .discrimination import CLASSES, Classes, bins
 from .tables import Data, grouped, in_order, keys_of, listed, names, pick, run_keys, table
@@ -100,27 +100,24 @@ def tasks_of(results: Results, criterion: Criterion) -> list[str]:
     ends = set(ends_named(results, _ends(criterion), criterion.task))
     if criterion.task:
         return [criterion.task]
-    return [name for name, states in _states(results).items() if ends & {*states, CUT_OFF}]
+    return list({name: None for name, task in _tasks(results) if ends & {*task.states, CUT_OFF}})
 
 
 def ends_named(data: Data, ends: list[str], task: str | None) -> list[str]:
     """Refuses a misspelt end, which would read as a failure to learn."""
     if isinstance(data, Results):
-        tasks = _states(data)
-        among = [tasks[pick("task", task, tasks)]] if task else tasks.values()
-        known = {name: None for each in among for name, state in each.items() if not state.next}
+        tasks = _tasks(data)
+        wanted = task and pick("task", task, dict(tasks))
+        among = [each for name, each in tasks if not wanted or name == wanted]
+        known = {name: None for each in among for name, state in each.states.items() if not state.next}
         for end in ends:
             pick("end state", end, [*known, CUT_OFF])
     return ends
 
 
-def _states(results: Results) -> dict[str, dict[str, State]]:
-    """Of each task, in any treatment."""
-    states: dict[str, dict[str, State]] = {}
-    for scenario in scenarios_of(results):
-        for name, task in scenario.tasks.items():
-            states.setdefault(name, {}).update(task.states)
-    return states
+def _tasks(results: Results) -> list[tuple[str, Task]]:
+    """Those of every kind of treatment, so a name can come more than once."""
+    return [named for scenario in scenarios_of(results) for named in scenario.tasks.items()]
 
 
 def _ends(criterion: Criterion) -> list[str]:

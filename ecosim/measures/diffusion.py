@@ -144,9 +144,8 @@ def _tracking[D: Data](data: D, skill: str | None) -> tuple[D | Results, str]:
     if not known:
         raise UserError("No skill was recorded. Name one under `skills` in the scenario, and run it again.")
     name = pick("skill", skill, known)
-    return having(data, lambda each: name in each.skills) if isinstance(
-        data, Results
-    ) else data, PREFIX + name
+    tracking = having(data, lambda each: name in each.skills) if isinstance(data, Results) else data
+    return tracking, PREFIX + name
 
 
 def _refuse_sample(results: Results, name: str) -> None:

@@ -3,7 +3,9 @@
 import json
 from collections.abc import Callable, Iterator
 from functools import wraps
+from itertools import groupby
 from numbers import Real
+from operator import itemgetter
 from typing import Any, NamedTuple, cast
 from weakref import WeakKeyDictionary
 
@@ -68,13 +70,13 @@ def kinds_of(results: Results, *paths: str) -> list[Kind]:
         return [Kind(results.scenario, runs["run"].tolist())]
     telling = [results.varied.index(key) for path in paths for key in varying(results, path)]
     kinds: dict[str, Kind] = {}
-    for run, number in zip(runs["run"].tolist(), runs["cell"].tolist(), strict=True):
+    for number, own in groupby(zip(runs["cell"].tolist(), runs["run"].tolist(), strict=True), itemgetter(0)):
         cell = results.info["sweep"]["cells"][number]
         edits = [edit for edit in cell["edits"] if not isinstance(edit[1], Real)]
         key = json.dumps([edits, cell["files"], [cell["values"][index] for index in telling]])
         if key not in kinds:
             kinds[key] = Kind(scenario_of(results, number), [])
-        kinds[key].runs.append(run)
+        kinds[key].runs.extend(run for _, run in own)
     return list(kinds.values())
 
 

@@ -54,6 +54,14 @@ def test_an_end_that_only_a_treatment_has_can_be_judged():
     assert times.groupby("run").reached.mean().tolist() == [0, 1]
 
 
+def test_an_end_can_be_judged_though_a_later_treatment_goes_on_from_it():
+    short = {"entry": "box", "states": {"box": {"next": {"otherwise": "prize"}}, "prize": {"payoff": 1}}}
+    long = short | {"states": short["states"] | {"prize": {"next": {"otherwise": "done"}}, "done": {}}}
+    results = sweep(changed(LAB, skills={}, tasks={"nut": NUT, "spare": NUT}), {"tasks.nut": [short, long]})
+    times = measures.time_to_criterion(results, end="prize", task="nut", hits=3, of=3)
+    assert times.groupby("run").reached.mean().tolist() == [1, 0]
+
+
 @pytest.mark.parametrize("written", [{}, LAB["skills"]])
 def test_a_treatment_that_does_not_track_a_skill_has_no_non_learners(written):
     results = sweep(changed(LAB, skills=written), {"skills": [{}, LAB["skills"]]})
