@@ -152,7 +152,7 @@ class Description:
     start = number()  # its first row
     room = number()  # its number of rows
     rule = number()  # the address of its compiled rule
-    constants: Any = Field("float64", 1, kin="genes")
+    constants = array("float64")
     gene_table = array("float64", 2)  # [gene, column]
     # What it perceives
     element = array("int32", 2)  # [state, j]
@@ -160,6 +160,7 @@ class Description:
     stimulus_size = array("int32")
     restricted = number()
     available = array("uint8", 3)  # [context, state, behaviour]
+    by_menu = number()  # whether choices go through the menu. See `options`.
     menu_width = number()  # the most behaviours that are ever available at once
     menu_table = array("int32", 3)  # [context, state, j]: those available, and then the last one over again
     menu_ceiling = array("float32", 3)  # of the preference for each: BARRED for a repeat
@@ -183,7 +184,9 @@ class Description:
     beta_table = array("float32", 3)  # [context, element, behaviour]
     bias_table = array("float32", 3)
     surprise_table = array("float32", 3)
-    choice_genes = array("int32")  # those that are marked in these three
+    beta_genes = array("int32")  # those that are marked in each of the three
+    bias_genes = array("int32")
+    surprise_genes = array("int32")
     alpha_v_table = table("float32", 4)  # [context, kind of outcome, element, behaviour]
     alpha_w_table = table("float32", 3)  # [context, kind of outcome, element]
     outcome_kind = array("int32")  # [state]
@@ -218,7 +221,6 @@ class Variant:
     spanned = number()  # formulas work on sixteen behaviours at once. See `native.spans`.
     one_span = number()  # the number of behaviours if one span holds them all, or else 0
     has_genes = number()
-    choice_gene_count = number()
     shrinks = number()
     tuned_choice = number()  # predispositions touch beta, bias or surprise
     tuned_rates = number()  # predispositions touch alpha_v, alpha_w or u
@@ -311,8 +313,8 @@ class Thread:
     node_standing = array("float32")  # -inf unless it steps in this tick
     now = array("int64")
     sight = array("int64", 2, PITCH)  # [line, lane]: what is on view in three cells, 16 bits for each
-    lined_up = array("float64", 2, PITCH)  # [line, lane]: see `traits.line_up`
     cells_seen = array("float32", 2)  # [option, lane]: the same, cell by cell
+    lined_up = array("float64", 2, PITCH)  # [line, lane]: see `traits.line_up`
     z = array("float32", 2)  # [option, lane]: preferences, then weights. A known pitch invites slow scatters.
     z_by_lane = array("float32", 2)  # [lane, option]: the same, as spans write and read it
     watch_pool = rows()  # one animal's places in `near`, or a block's edges of the network

@@ -2,6 +2,7 @@
 
 Where some are not available, choices go through a menu of those that are, so that the rest cost nothing.
 Every state's menu has the same width: a shorter one repeats its last behaviour, and the repeats are barred.
+Spans need no menu: they run over all behaviours, and bar those that are not available.
 """
 
 from typing import Any
@@ -28,17 +29,17 @@ def unavailable(s: Frame, a: int, state: int, b: int) -> Any:
 @inline
 def option(s: Frame, a: int, state: int, j: int) -> Any:
     """The `j`th behaviour on the menu."""
-    return s.menu_table[s.context[a], state, j] if s.restricted else j
+    return s.menu_table[s.context[a], state, j] if s.by_menu else j
 
 
 @inline
 def unless_barred(s: Frame, a: int, state: int, j: int, preference: Any) -> Any:
-    return min(preference, s.menu_ceiling[s.context[a], state, j]) if s.restricted else preference
+    return min(preference, s.menu_ceiling[s.context[a], state, j]) if s.by_menu else preference
 
 
 @inline
 def option_count(s: Frame) -> Any:
-    """Spans need no menu. They run over all behaviours, and bar those that are not available."""
+    """Where a loop over options that may go by spans has to stop."""
     return s.behaviours if s.spanned else s.menu_width
 
 

@@ -25,7 +25,7 @@ def choose_behaviours(s: Frame, busy: int) -> None:
     ask(s, CHOICES, busy)
     for k in range(busy):
         s.luck[k] = luck(die(s, s.busy[k]))
-    pick(s, s.menu_width, busy)
+    pick(s, s.menu_width if s.by_menu else s.behaviours, busy)
     for k in range(busy):
         a = s.busy[k]
         s.behaviour[a] = option(s, a, s.state[a], int(s.picked[k]))

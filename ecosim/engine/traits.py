@@ -48,13 +48,18 @@ def innate(s: Frame, a: int, entry: Any) -> Any:
     return where(at_most(GENE, entry), gene, entry)
 
 
-@instead_of(innate, VectorType)
-def _all_innate(s: Frame, a: int, entries: Any) -> Any:
+@inline
+def _innate_among(s: Frame, a: int, entry: Any, genes: Any) -> Any:
+    """As `innate`, in a table that marks only those genes."""
+    return innate(s, a, entry) if genes.shape[0] else entry
+
+
+@instead_of(_innate_among, VectorType)
+def _all_innate(s: Frame, a: int, entries: Any, genes: Any) -> Any:
     """Behaviours that share a gene get it together."""
     values = entries
-    for n in range(s.choice_gene_count):
-        gene = s.choice_genes[n]
-        values = where(equal(entries, mark_of(gene)), F(s.genes[a, gene]), values)
+    for n in range(genes.shape[0]):
+        values = where(equal(entries, mark_of(genes[n])), F(s.genes[a, genes[n]]), values)
     return values
 
 
@@ -95,15 +100,18 @@ def maturity(s: Frame, a: int) -> Any:
 def beta(s: Frame, a: int, i: int, b: int) -> Any:
     if not s.tuned_choice:
         return trait(s, a, s.beta) + maturity(s, a)
-    value = innate(s, a, s.beta_table[s.context[a], i, b]) + maturity(s, a)
+    value = _innate_among(s, a, s.beta_table[s.context[a], i, b], s.beta_genes) + maturity(s, a)
     if s.surprisable:
-        value -= innate(s, a, s.surprise_table[s.context[a], i, b]) * s.last_error[a]  # 2.6
+        surprise = _innate_among(s, a, s.surprise_table[s.context[a], i, b], s.surprise_genes)
+        value -= surprise * s.last_error[a]  # 2.6
     return value
 
 
 @inline
 def bias(s: Frame, a: int, i: int, b: int) -> Any:
-    return innate(s, a, s.bias_table[s.context[a], i, b]) if s.tuned_choice and s.biased else F(0)
+    if not (s.tuned_choice and s.biased):
+        return F(0)
+    return _innate_among(s, a, s.bias_table[s.context[a], i, b], s.bias_genes)
 
 
 @inline

@@ -7,7 +7,7 @@ import numpy as np
 
 from ecosim.engine import rules
 from ecosim.engine.rules.passes import ALL, BETTER, SUCCESSES
-from ecosim.engine.rules.variants import FIXED_FOR_SPANS
+from ecosim.engine.rules.variants import tailor
 from ecosim.scenario import Scenario
 from ecosim.scenario.checks.groups import span
 from ecosim.scenario.faults import unknown
@@ -67,14 +67,14 @@ class Description:
             "gene_table": self._gene_table(),
             "constants": np.array(self._constants, np.float64),
         }
-        self.variant = {
+        variant = {
             **shape,
             **predispositions.variant(),
-            **{name: self.fields[name] for name in ("menu_width", *FIXED_FOR_SPANS)},
-            "behaviours": len(tables.vocabulary.behaviours),
             "has_genes": bool(self.group.genes),
             "shrinks": bool(learner.shrink or learner.shrink_rate),
         }
+        self.variant = tailor(self.rule, variant, self.fields)
+        self.fields["by_menu"] = self.variant.get("by_menu", self.fields["restricted"])
 
     def slot(self, value: float | str) -> int:
         """Equal numbers share no slot: rules are compiled for slots, and a sweep would change them."""

@@ -2,7 +2,6 @@
 
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cached_property
-from math import prod
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from ecosim.engine.grid import NINE
 from ecosim.engine.native import WIDTH, yielder
 from ecosim.engine.ticks import run_apart, run_block, run_together
 
+from .alignment import aligned_zeros
 from .chance import key
 from .frames import Frames
 
@@ -19,10 +19,7 @@ ANIMALS_A_THREAD = 1024  # with fewer, waiting for each other costs more than sh
 
 
 def _scratch(name: str, *rows: int, length: int = PITCH) -> np.ndarray:
-    """Aligned to the widest vectors."""
-    field = FIELDS[name]
-    raw = np.zeros(field.itemsize * length * prod(rows) + 64, np.uint8)
-    return np.ndarray((*rows, length), field.dtype, raw, offset=-raw.ctypes.data % 64)
+    return aligned_zeros((*rows, length), FIELDS[name].dtype)
 
 
 class Machine:

@@ -9,6 +9,7 @@ from ecosim.engine.softmax import BARRED
 from ecosim.engine.traits import mark_of
 from ecosim.scenario.groups import MAY_DEPEND_ON, Group, Predisposition
 
+from .alignment import with_padding
 from .tasks import TaskTables
 from .vocabulary import Numbering
 
@@ -55,9 +56,8 @@ class Predispositions:
     def table(self, parameter: str) -> np.ndarray:
         """Stored only along the axes on which some rule depends."""
         axes, rules = MAY_DEPEND_ON[parameter], self.rules(parameter)
-        shape = [len(self.holds[axis]) for axis in axes]
+        shape = tuple(len(self.holds[axis]) for axis in axes)
         stored = {axis for rule in rules for axis in axes if getattr(rule, axis) is not None}
-        stored |= {"behaviour"} if parameter in CHOOSING else set()  # which spans read side by side
         entries = np.empty(
             [n if axis in stored else 1 for n, axis in zip(shape, axes, strict=True)], np.float32
         )
@@ -65,7 +65,7 @@ class Predispositions:
         for rule in rules:
             where = [self.matches(rule, axis) if axis in stored else [0] for axis in axes]
             entries[np.ix_(*where)] = self.entry(getattr(rule, parameter))
-        return np.broadcast_to(entries, shape)
+        return with_padding(entries, shape) if parameter in CHOOSING else np.broadcast_to(entries, shape)
 
     def reinforcers(self) -> dict[str, np.ndarray]:
         """`u` belongs to the elements of any state, ends included, and so is listed by state."""
@@ -94,31 +94,27 @@ class Predispositions:
         counts = available.sum(axis=2, keepdims=True)
         places = np.arange(counts.max(initial=1))
         in_order = np.argsort(~available, axis=2, kind="stable")
-        tables = {
-            "available": available.view(np.uint8),
-            "menu_table": np.take_along_axis(in_order, np.minimum(places, counts - 1), axis=2).astype(
-                np.int32
-            ),
-            "menu_ceiling": np.where(places < counts, -BARRED, BARRED),
-        }
+        menu = np.take_along_axis(in_order, np.minimum(places, counts - 1), axis=2)
+        shape = contexts, *menu.shape[1:]
         return {
-            **{name: np.broadcast_to(table, (contexts, *table.shape[1:])) for name, table in tables.items()},
+            "available": with_padding(available.view(np.uint8), (contexts, *offered.shape)),
+            "menu_table": np.broadcast_to(menu.astype(np.int32), shape),
+            "menu_ceiling": np.broadcast_to(np.where(places < counts, -BARRED, BARRED), shape),
             "menu_width": len(places),
             "restricted": not available[:, offered.any(axis=1)].all(),
         }
 
-    def choice_genes(self) -> dict[str, Any]:
-        sources = self.group.learner, *self.group.predispositions
-        values = [getattr(source, name, None) for source in sources for name in CHOOSING]
-        genes = sorted({self.tables.vocabulary.genes[value] for value in values if isinstance(value, str)})
-        return {"choice_genes": np.array(genes, np.int32), "choice_gene_count": len(genes)}
+    def genes(self, parameter: str) -> np.ndarray:
+        """Those that its table may mark."""
+        values = {getattr(it, parameter, None) for it in (self.group.learner, *self.group.predispositions)}
+        return np.array([n for gene, n in self.tables.vocabulary.genes.items() if gene in values], np.int32)
 
     def fields(self) -> dict[str, Any]:
         return {
             **{f"{parameter}_table": self.table(parameter) for parameter in TABLED},
             **self.reinforcers(),
             **self.repertoires(),
-            **self.choice_genes(),
+            **{f"{parameter}_genes": self.genes(parameter) for parameter in CHOOSING},
             "outcome_kind": self.outcome_kind,
             "biased": bool(self.rules("bias")),
             "surprisable": bool(self.rules("surprise")),

@@ -10,7 +10,7 @@ import pytest
 
 from ecosim.engine.frame import PITCH, open_frame
 from ecosim.engine.grid import distance
-from ecosim.engine.native import append_where, lists, load_wholes
+from ecosim.engine.native import append_where, lists
 from ecosim.engine.native.vectors import at_most, load, store, transpose
 from ecosim.simulation.frames import Frames
 
@@ -63,7 +63,7 @@ def test_sight_is_exact_across_the_seam_of_the_widest_world():
     @numba.njit
     def compiled(address):
         s = open_frame(address)
-        store(s.pull, 0, at_most(distance(s, 0, load_wholes(s.near_x, 0), load_wholes(s.near_y, 0)), 3))
+        store(s.pull, 0, at_most(distance(s, 0, load(s.near_x, 0), load(s.near_y, 0)), 3))
 
     compiled(frames.address())
     assert x[near == 1].tolist() == [side - 4, side - 3, side - 2, side - 1, 0, 1, 2]

@@ -7,7 +7,7 @@ import numpy as np
 from ..chance import WATCHING, below, bits, mix
 from ..frame import Frame
 from ..grid import distance
-from ..native import WIDTH, append_where, few, inline, load_wholes, outlined
+from ..native import WIDTH, append_where, few, inline, outlined
 from ..native.vectors import at_most, exceeds, load, where
 from .allowed import bar_of, pair_up, radius_of
 from .tiles import near_rows
@@ -35,7 +35,7 @@ def _pick_nearby(s: Frame, a: int, first: int, last: int) -> Any:
     for pair in few((last - first + 2 * WIDTH - 1) // (2 * WIDTH)):  # most need one turn, which is foreseen
         for half in range(2):
             n = first + (2 * pair + half) * WIDTH
-            x, y, standing = load_wholes(s.near_x, n), load_wholes(s.near_y, n), load(s.near_standing, n)
+            x, y, standing = load(s.near_x, n), load(s.near_y, n), load(s.near_standing, n)
             allowed = append_where(s.watch_pool, allowed, n, last, _is_allowed(s, a, x, y, standing))
     return (s.watch_pool[below(word, allowed)] + 1) * (allowed > 0) - 1
 

@@ -1,5 +1,6 @@
 """The speed tricks. Nothing here knows about animals, and nothing outside needs to know LLVM."""
 
+from . import wholes  # noqa: F401  # it only registers arithmetic
 from .compiling import callback, compile_callback, entry, warm_up
 from .digests import digest_of
 from .fragments import inline, instead_of, outlined
@@ -17,9 +18,8 @@ from .machine import (
     prefetch,
     yielder,
 )
-from .spans import SpanType
+from .spans import SpanType, padded
 from .vectors import WIDTH, exp
-from .wholes import load_wholes
 
 __all__ = [
     "WIDTH",
@@ -41,10 +41,10 @@ __all__ = [
     "inline",
     "instead_of",
     "list_flagged",
-    "load_wholes",
     "load_word",
     "meet",
     "outlined",
+    "padded",
     "prefetch",
     "spans_or_range",
     "warm_up",

@@ -39,16 +39,19 @@ class Field:
     dtype: str = "int64"
     ndim: int = 0
     contiguous: int | None = -1  # the axis whose stride is known to be one item
-    pitch: int | None = None  # the first axis's stride in items, if it is always the same
+    pitch: int | None = None  # items from one row to the next, if always the same. A lone axis is all rows.
+    length: int | None = None  # of the last axis, if always the same
     per_animal: bool = False
     scatters: bool = False  # its items index other arrays. Loops over it stay scalar: gathers are slower.
-    kin: str | None = (
-        None  # one load may read either field. If LLVM told them apart, it would trust it nowhere.
-    )
 
     @cached_property
     def size(self) -> int:
         return 1 + 2 * self.ndim
+
+    @cached_property
+    def rows(self) -> int:
+        """The axis that has the pitch."""
+        return max(0, self.ndim - 2)
 
     @cached_property
     def itemsize(self) -> int:
@@ -65,8 +68,9 @@ class Field:
         axis, shape, itemsize = self.contiguous, value.shape, self.itemsize
         strides = [stride // itemsize for stride in value.strides]
         scattered = axis is not None and strides[axis] != 1 and value.size and shape[axis] > 1
-        uneven = self.pitch is not None and shape[0] > 1 and strides[0] != self.pitch
-        if value.dtype != self.dtype or len(shape) != self.ndim or scattered or uneven:
+        uneven = self.pitch is not None and shape[self.rows] > 1 and strides[self.rows] != self.pitch
+        misshapen = len(shape) != self.ndim or self.length not in (None, shape[-1])
+        if value.dtype != self.dtype or misshapen or scattered or uneven:
             raise TypeError(f"{value.dtype} array with strides {strides} does not fit {self}")
         return (value.ctypes.data, *shape, *strides)
 
@@ -126,7 +130,7 @@ def _word(builder: Any, frame: Any, offset: int) -> Any:
 def keep_apart(builder: Any, access: Any, array: ArrayType) -> Any:
     """Tells LLVM that a load or store touches no other field."""
     node = builder.module.add_metadata
-    kind = node([array.field.kin or array.label, node(["frame"]), WORD(0)])
+    kind = node([array.label, node(["frame"]), WORD(0)])
     access.set_metadata("tbaa", node([kind, kind, WORD(0)]))
     return access
 
@@ -173,13 +177,15 @@ def locate(
 
 
 def length(builder: Any, array: ArrayType, frame: Any, axis: int) -> Any:
+    if axis == array.field.ndim - 1 and array.field.length is not None:
+        return WORD(array.field.length)
     return _word(builder, frame, array.offset + 1 + axis)
 
 
 def stride(builder: Any, array: ArrayType, frame: Any, axis: int) -> Any:
     if array.field.contiguous is not None and axis == array.field.contiguous % array.field.ndim:
         return WORD(1)
-    if axis == 0 and array.field.pitch is not None:
+    if axis == array.field.rows and array.field.pitch is not None:
         return WORD(array.field.pitch)
     return _word(builder, frame, array.offset + 1 + array.field.ndim + axis)
 

@@ -2,6 +2,7 @@
 
 A span stands for up to sixteen consecutive indices of an array's last axis. The array gives a vector for
 it, with 0 beyond the span's end, and takes one. In arithmetic it is the vector of its indices.
+An array whose rows are `padded` is quicker, as it is read and written with its padding.
 """
 
 import operator
@@ -63,8 +64,14 @@ def _reach(context: Any, builder: Any, signature: Any, args: Any) -> tuple[Any, 
     return locate(context, builder, signature.args[0], args[0], kind, index), up_to(builder, first, stop)
 
 
-def _pieces(builder: Any, place: Any, length: int) -> Iterator[tuple[range, Any]]:
-    """A length as a sum of powers of two: the items of each, and a pointer to them."""
+def padded(length: int) -> int:
+    """The next power of two. A longer row than one span is left as it is."""
+    return 1 << (length - 1).bit_length() if length <= WIDTH else length
+
+
+def _pieces(builder: Any, array: ArrayType, place: Any, span: SpanType) -> Iterator[tuple[range, Any]]:
+    """A known length as a sum of powers of two: the items of each, and a pointer to them."""
+    length = span.length and min(padded(span.length), array.field.pitch or span.length)
     for size in (size for size in (16, 8, 4, 2, 1) if length & size):
         first, kind = length & -2 * size, ir.VectorType(place.type.pointee, size)
         yield (
@@ -81,7 +88,7 @@ def _getitem(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     place, within = _reach(context, builder, signature, args)
     kind = ir.VectorType(place.type.pointee, WIDTH)
     found = kind(None)
-    for items, start in _pieces(builder, place, index[-1].length):
+    for items, start in _pieces(builder, array, place, index[-1]):
         piece = keep_apart(builder, builder.load(start, align=1), array)
         found = llvm(builder, "vector.insert", [kind, piece.type], kind, found, piece, WORD(items.start))
     if not index[-1].length:
@@ -92,14 +99,14 @@ def _getitem(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 @lower_builtin(operator.setitem, ArrayType, types.Tuple, VectorType)
 def _setitem(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    array, length, vector = signature.args[0], signature.args[1][-1].length, args[2]
+    array, span, vector = signature.args[0], signature.args[1][-1], args[2]
     place, within = _reach(context, builder, signature, args)
-    for items, start in _pieces(builder, place, length):
+    for items, start in _pieces(builder, array, place, span):
         piece = builder.shuffle_vector(
             vector, vector, ir.VectorType(NUMBERS.element, len(items))(list(items))
         )
         keep_apart(builder, builder.store(piece, start, align=1), array)
-    if not length:
+    if not span.length:
         stored = llvm(
             builder, "masked.store", [FLOATS, place.type], ir.VoidType(), vector, place, UNALIGNED, within
         )

@@ -30,13 +30,21 @@ class VectorType(types.Type):
         return Conversion.safe if other == types.float32 else None
 
 
-VECTOR = VectorType("Vector")
+class WholesType(types.Type):
+    """Sixteen whole numbers, as `load` gives them. `wholes` has their arithmetic."""
+
+    def can_convert_to(self, typing: Any, other: Any) -> Any:
+        return Conversion.safe if other == VECTOR else None
+
+
+VECTOR, WHOLES = VectorType("Vector"), WholesType("Wholes")
 
 
 @register_model(VectorType)
+@register_model(WholesType)
 class _Model(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, FLOATS)
+        super().__init__(manager, kind, FLOATS if kind == VECTOR else NUMBERS)
 
 
 def spread(builder: Any, value: Any, width: int = WIDTH) -> Any:
@@ -71,6 +79,11 @@ def llvm(builder: Any, name: str, kinds: list[Any], result: Any, *args: Any, **o
 @lower_cast(types.float32, VectorType)
 def _repeat(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
     return spread(builder, value)
+
+
+@lower_cast(WholesType, VectorType)
+def _as_vector(context: Any, builder: Any, source: Any, target: Any, wholes: Any) -> Any:
+    return builder.sitofp(wholes, FLOATS)
 
 
 def _pairwise(emit: Callable[[Any, Any, Any], Any]) -> Any:
@@ -160,12 +173,14 @@ def splat(typing: Any, value: Any) -> Any:
 @intrinsic
 def load(typing: Any, array: Any, index: Any) -> Any:
     """The numbers from `array[index]` on."""
+    kind = {types.float32: VECTOR, types.int32: WHOLES}[array.stored]
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        place = builder.bitcast(locate(context, builder, array, args[0], index, args[1]), FLOATS.as_pointer())
+        first = locate(context, builder, array, args[0], index, args[1])
+        place = builder.bitcast(first, context.get_value_type(kind).as_pointer())
         return keep_apart(builder, builder.load(place, align=4), array)
 
-    return VECTOR(array, index), build
+    return kind(array, index), build
 
 
 @intrinsic

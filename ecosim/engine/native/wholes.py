@@ -1,47 +1,13 @@
-"""Sixteen whole numbers at once, for coordinates, which single precision would round."""
+"""Arithmetic on sixteen whole numbers at once, for coordinates, which single precision would round."""
 
 import operator
 from collections.abc import Callable
 from typing import Any
 
 from numba import types
-from numba.core.typeconv import Conversion
-from numba.extending import intrinsic, lower_builtin, lower_cast, models, register_model, type_callable
+from numba.extending import lower_builtin, type_callable
 
-from .frames import keep_apart, locate
-from .vectors import FLOATS, NUMBERS, VECTOR, VectorType, llvm, spread
-
-
-class WholesType(types.Type):
-    def can_convert_to(self, typing: Any, other: Any) -> Any:
-        return Conversion.safe if other == VECTOR else None
-
-
-WHOLES = WholesType("Wholes")
-
-
-@register_model(WholesType)
-class _Model(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, NUMBERS)
-
-
-@lower_cast(WholesType, VectorType)
-def _as_vector(context: Any, builder: Any, source: Any, target: Any, wholes: Any) -> Any:
-    return builder.sitofp(wholes, FLOATS)
-
-
-@intrinsic
-def load_wholes(typing: Any, array: Any, index: Any) -> Any:
-    """The 32-bit numbers from `array[index]` on."""
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        place = builder.bitcast(
-            locate(context, builder, array, args[0], index, args[1]), NUMBERS.as_pointer()
-        )
-        return keep_apart(builder, builder.load(place, align=4), array)
-
-    return WHOLES(array, index), build
+from .vectors import NUMBERS, WHOLES, llvm, spread
 
 
 def _define(operation: Any, emit: Callable[..., Any], *forms: tuple[Any, ...]) -> None:

@@ -66,19 +66,20 @@ def _fetch(s: Frame, a: int, state: int) -> None:
     if s.has_genes:
         prefetch(s.genes, (a, 0))
         prefetch(s.genes, (a, s.genes.shape[1] - 1))
-    last = (s.behaviours - 1) | (WIDTH - 1 if s.spanned and not s.one_span else 0)  # a mask reaches for all
+    last = s.one_span - 1 if s.one_span else (s.behaviours - 1) | (WIDTH - 1) * s.spanned  # as a mask reaches
     for j in range(s.width):
-        for b in few((last + LINE - 1) // LINE):
-            prefetch(s.v, (a, s.element[state, j], b * LINE))
+        prefetch(s.v, (a, s.element[state, j], 0))
+        for line in few(0 if s.one_span else last // LINE):
+            prefetch(s.v, (a, s.element[state, j], (line + 1) * LINE))
         prefetch(s.v, (a, s.element[state, j], last))
 
 
 def _weigh_choices(s: Frame, busy: int) -> None:
-    for k in range(busy if _by_spans(s) or not s.restricted else 0):
+    for k in range(0 if s.by_menu else busy):
         _weigh(s, s.busy[k], s.state[s.busy[k]], k)
-    for k in range(busy if s.restricted else 0):
+    for k in range(busy if s.by_menu else 0):
         _weigh_options(s, s.busy[k], s.state[s.busy[k]], k)
-    transpose(s.z_by_lane, s.z, busy if s.spanned and not s.restricted else 0, s.behaviours)
+    transpose(s.z_by_lane, s.z, busy if s.spanned and not s.by_menu else 0, s.behaviours)
 
 
 def _weigh_demonstrations(s: Frame, watchers: int) -> None:
@@ -89,16 +90,9 @@ def _weigh_demonstrations(s: Frame, watchers: int) -> None:
     transpose(s.z_by_lane, s.z, watchers if s.spanned else 0, s.behaviours)
 
 
-def _by_spans(s: Frame) -> Any:
-    """Whether it is quicker to weigh all behaviours and then take those on the menu."""
-    return s.one_span or (s.spanned and 2 * s.behaviours <= WIDTH * s.menu_width)
-
-
 def _weigh_options(s: Frame, a: int, state: int, lane: int) -> None:
     for j in few(s.menu_width):
-        b = option(s, a, state, j)
-        preference = s.z_by_lane[lane, b] if _by_spans(s) else F(prefer(s, a, state, b))
-        s.z[j, lane] = unless_barred(s, a, state, j, preference)
+        s.z[j, lane] = unless_barred(s, a, state, j, F(prefer(s, a, state, option(s, a, state, j))))
 
 
 def _weigh(s: Frame, a: int, state: int, lane: int) -> None:
@@ -148,6 +142,6 @@ def _watch(s: Frame, watchers: int) -> None:
 
 
 PARTS = (
-    _fetch, _weigh_choices, _weigh_demonstrations, _by_spans, _weigh_options, _weigh,
+    _fetch, _weigh_choices, _weigh_demonstrations, _weigh_options, _weigh,
     _prospect, _lure, _perceive, _learn, _is_success, _watch,
 )  # fmt: skip
