@@ -49,15 +49,14 @@ def _find_demonstrators(s: Frame, first: int, last: int, free: int) -> Any:
     """Lists those that watch, each with its demonstrator, and returns their number."""
     if s.watches == NEIGHBOURS:
         return find_neighbours(s, free)
+    if s.watches in (NEARBY, NETWORK):
+        roll(s, first, last, WATCHING)
     if s.watches == NEARBY:
         return find_nearby(s, free)
     able = list_flagged(
         s.role, first, last, FREE if s.in_world else STEPPING | OCCUPIED | OBSERVING, s.listed
     )
-    if s.watches != NETWORK:
-        return _find_companions(s, able)
-    roll(s, first, last, WATCHING)
-    return find_associates(s, able)
+    return find_associates(s, able) if s.watches == NETWORK else _find_companions(s, able)
 
 
 @inline

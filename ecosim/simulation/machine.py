@@ -52,7 +52,7 @@ class Machine:
                     on_thread=thread,
                     z=_scratch("z", options),
                     z_by_lane=_scratch("z_by_lane", PITCH, length=options),
-                    watch_pool=np.empty(candidates + WIDTH, np.int32),
+                    watch_pool=_scratch("watch_pool", length=candidates + WIDTH),
                     tie_lane=np.empty(candidates + WIDTH, np.uint8),
                 )
 

@@ -73,18 +73,18 @@ def _whom(group: Group, role: int) -> int:
 
 
 def _tiles(scenario: Scenario, watchers: list[Group]) -> dict[str, Any]:
-    """Tiles are wider than anyone can see, and no more numerous than the founders."""
+    """Tiles are wider than anyone can see, and about as numerous as the founders at most."""
     columns, lines = 0, 0
     if watchers and scenario.world:
         width, height = scenario.world.size
         radius = max(span(group, group.social.radius or 0)[1] for group in watchers)
         founders = sum(group.count for group in scenario.groups.values())
         side = max(int(radius) + 1, sqrt(width * height / max(1, founders)))
-        columns, lines = max(1, int(width / side)), max(1, int(height / side))
+        columns, lines = max(3, int(width / side)), max(3, int(height / side))
     return {
         "tile_columns": columns,
         "tile_lines": lines,
-        "first_near": np.zeros(columns * lines + 1, np.int64),
+        "first_near": np.zeros((columns + 2) * lines + 1, np.int64),
     }
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from ecosim.engine.demonstrators.tiles import COPIES
 from ecosim.engine.frame import ALIVE, CENSUS, FIELDS, GONE, LANES, TOP, VACANCIES, Animals
-from ecosim.engine.grid import NINE
 
 from .frames import Frames
 
@@ -43,7 +43,7 @@ class Population(Animals):
         self.starts = np.cumsum([0, *self.rooms[:-1]]).tolist()
         self.capacity = sum(self.rooms)
         self.vacant = np.zeros(self.capacity, np.int32)
-        near = NINE * self.capacity + LANES
+        near = COPIES * self.capacity + LANES
         self.frames.put(vacant=self.vacant, near_standing=np.empty(near, np.float32))
         self.frames.put(**{name: np.empty(near, np.int32) for name in ("near", "near_x", "near_y")})
         for group, (start, room) in enumerate(zip(self.starts, self.rooms, strict=True)):

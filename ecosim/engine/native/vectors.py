@@ -258,8 +258,9 @@ def _round_and_raise(typing: Any, x: Any) -> Any:
 @inline
 def exp(x: Any) -> Any:
     """e^x for x <= 0, to single precision, and never below e^-60."""
-    y = maximum(x, F(-60))
-    n, power = _round_and_raise(y * F(1.4426950409))
-    r = y - n * F(0.6931471806)
-    tail = F(1 / 24) + r * (F(1 / 120) + r * F(1 / 720))
-    return (F(1) + r * (F(1) + r * (F(1 / 2) + r * (F(1 / 6) + r * tail)))) * power
+    y = maximum(x, F(-60)) * F(1.4426950409)
+    n, power = _round_and_raise(y)
+    # The polynomial that is nearest to 2^r, in pairs of terms that need not wait for each other.
+    r = y - n
+    high = F(0.240222421) + r * F(0.0555073374) + r * r * (F(0.00967151264) + r * F(0.00132647291))
+    return (F(1) + r * F(0.693146978) + r * r * high) * power

@@ -49,7 +49,7 @@ def _fields(rule: Rule, fixed: Mapping[str, int]) -> dict[str, Field]:
     fields["v"] = replace(fields["v"], contiguous=1 if fixed["dense"] else 2)
     pitches = dict.fromkeys(("element", "intensity"), fixed["width"])
     if behaviours := fixed["one_span"]:
-        pitches |= dict.fromkeys(PADDED, padded(behaviours)) | {"v": behaviours, "z_by_lane": WIDTH}
+        pitches |= dict.fromkeys(PADDED, padded(behaviours)) | {"z_by_lane": WIDTH}
     fields |= {name: replace(fields[name], pitch=pitch or None) for name, pitch in pitches.items()}
     return fields | {name: replace(fields[name], length=fixed[name]) for name in fixed if fields[name].ndim}
 
