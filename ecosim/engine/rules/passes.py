@@ -47,8 +47,7 @@ def dispatch(address: int, what: int, n: int, unused: int) -> int:
         for k in range(n):
             s.lure_value[s.listed[k]] = _lure(s, s.free[s.listed[k]], int(s.lure_item[s.listed[k]]))
     elif what == LEARN:
-        for k in range(n):
-            _learn(s, s.busy[k])
+        _learn(s, n)
     elif what == ERRORS:
         for k in range(n):
             s.error[s.busy[k]] = error(s, _perceive(s, s.busy[k], s.busy[k]))
@@ -113,17 +112,36 @@ def _lure(s: Frame, a: int, item: int) -> Any:
 
 
 def _perceive(s: Frame, a: int, actor: int) -> Step:
+    return _step(s, a, actor, _prospect(s, a, s.outcome[actor]))
+
+
+def _step(s: Frame, a: int, actor: int, prospect: Any) -> Step:
     state, b, outcome = s.state[actor], s.behaviour[actor], s.outcome[actor]
     felt = reinforcement(s, a, b, outcome)
-    target = felt + trait(s, a, s.discount) * _prospect(s, a, outcome)
+    target = felt + trait(s, a, s.discount) * prospect
     return Step(a, state, b, outcome, felt, target, target - F(value(s, a, state, b)))
 
 
-def _learn(s: Frame, a: int) -> None:
-    step = _perceive(s, a, a)
-    learn(s, step)
-    s.last_error[a] = step.error
-    s.recent[a] += F(0.01) * (step.reinforcement - s.recent[a])
+def _look_ahead(s: Frame, busy: int) -> None:
+    """W' in a loop of its own, over only those that have one."""
+    going_on = 0
+    for k in range(busy):
+        s.listed[going_on], s.next_worth[k] = k, 0
+        going_on += s.continues[s.outcome[s.busy[k]]] > 0
+    for n in range(going_on):
+        a = s.busy[s.listed[n]]
+        s.next_worth[s.listed[n]] = worth(s, a, s.outcome[a])
+
+
+def _learn(s: Frame, busy: int) -> None:
+    if not s.cheap_worth:
+        _look_ahead(s, busy)
+    for k in range(busy):
+        a = s.busy[k]
+        step = _perceive(s, a, a) if s.cheap_worth else _step(s, a, a, s.next_worth[k])
+        learn(s, step)
+        s.last_error[a] = step.error
+        s.recent[a] += F(0.01) * (step.reinforcement - s.recent[a])
 
 
 def _is_success(s: Frame, a: int, actor: int) -> Any:
@@ -143,5 +161,5 @@ def _watch(s: Frame, watchers: int) -> None:
 
 PARTS = (
     _fetch, _weigh_choices, _weigh_demonstrations, _weigh_options, _weigh,
-    _prospect, _lure, _perceive, _learn, _is_success, _watch,
+    _prospect, _lure, _perceive, _step, _look_ahead, _learn, _is_success, _watch,
 )  # fmt: skip
