@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .frame import LANES, Frame
+from .frame import ROLLED, Frame
 from .native import inline
 
 U = np.uint64
@@ -57,13 +57,14 @@ def normal(word: Any) -> Any:
 @inline
 def roll(s: Frame, first: int, last: int, purpose: int) -> None:
     """A block's draws at once. For ACTING the high half chooses, and the low half decides what follows."""
+    s.now[ROLLED] = first
     for k in range(last - first):
         s.dice[k] = bits(s, first + k, purpose)
 
 
 @inline
 def die(s: Frame, a: int) -> Any:
-    return s.dice[a & (LANES - 1)]
+    return s.dice[a - s.now[ROLLED]]
 
 
 @inline

@@ -10,7 +10,8 @@ import numpy as np
 
 from .native import Field, FrameType
 
-LANES = 128  # animals in a block. Stages work through a block at a time, so that they vectorise.
+LANES = 512  # the most animals in a block. Stages work through a block at a time, so that they vectorise.
+GRAIN = 128  # groups and threads get rows by this many. Checkpoints rely on it.
 PITCH = LANES + 16  # of scratch. Rows that lay a power of two apart would evict each other from the cache.
 
 # An animal's role. Those above WAITING are active: they age, and their random stream moves on.
@@ -28,8 +29,8 @@ SAME = -1  # among an end's leftovers: the state that the animal gave up in
 TOP, VACANCIES, ALIVE, ACTIVE, TO_SAMPLE, DUE, ADULTS, CENSUS = range(8)
 NEXT_ID, LAST_ACTIVE = range(2)  # items of `counters`
 # Items of `now`: the tick under way, from 1; its row of the tallies; whether it is that interval's last;
-# the first tick whose stage of growth is still to come.
-TICK, INTERVAL, CLOSING, GROWTH = range(4)
+# the first tick whose stage of growth is still to come; the row whose draw is first in `dice`.
+TICK, INTERVAL, CLOSING, GROWTH, ROLLED = range(5)
 
 SITE = np.dtype(
     [
@@ -318,7 +319,7 @@ class Thread:
     z = array("float32", 2)  # [option, lane]: preferences, then weights. A known pitch invites slow scatters.
     z_by_lane = array("float32", 2)  # [lane, option]: the same, as spans write and read it
     watch_pool = rows()  # one animal's places in `near`, or a block's edges of the network
-    tie_lane = array("uint8")  # the watcher of each such edge
+    tie_lane = array("uint16")  # the watcher of each such edge
 
 
 class Scratch:

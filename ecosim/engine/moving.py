@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from .chance import die, low
-from .frame import CLAIMED, FIRST_STATE, GONE, HANDLED, LANES, WALL, Frame
+from .frame import CLAIMED, FIRST_STATE, GONE, HANDLED, WALL, Frame
 from .grid import NINE, ROW_BITS, around, cell, cell_of, handler_of, look_around, offsets, seen
-from .native import inline, list_flagged, prefetch
+from .native import append_where, inline, prefetch, whole_vectors
 from .native.vectors import WIDTH, at_most, equal, load, maximum, splat, store, where
 from .rules.passes import PROSPECTS, ask
 from .sharing import raise_to
@@ -38,6 +38,7 @@ def _add_lures(s: Frame, free: int) -> Any:
 
     Lists the lanes that have one, and returns their number.
     """
+    tempted = 0
     for k in range(0, free, WIDTH):
         item, lure, following = load(s.lure_item, k), load(s.lure_value, k), splat(0)
         for option in range(NINE):
@@ -45,9 +46,8 @@ def _add_lures(s: Frame, free: int) -> Any:
             store(s.z, (option, k), where(equal(there, item), preference + lure, preference))
             following = maximum(following, where(at_most(item, there), splat(0), there))
         store(s.lure_item, k, where(at_most(FIRST_STATE, following), following, splat(-1)))
-    for k in range(LANES):
-        s.lane_flags[k] = (s.lure_item[k] > 0) & (k < free)
-    return list_flagged(s.lane_flags, 0, free, 1, s.listed)
+        tempted = append_where(s.listed, tempted, k, free, at_most(FIRST_STATE, following))
+    return tempted
 
 
 @inline
@@ -58,11 +58,11 @@ def choose_cells(s: Frame, free: int) -> None:
         a = s.free[k]
         s.pull[k], s.luck[k] = trait(s, a, s.attraction), luck(die(s, a))
     for option in range(NINE):
-        for k in range((free + 15) & -16):  # whole vectors
+        for k in range(whole_vectors(free)):
             s.cells_seen[option, k] = there = seen(s, option, k)
             s.z[option, k] = BARRED if there == WALL else s.pull[k] * F(there == HANDLED)
-    for k in range(LANES):
-        s.lure_item[k] = 2**16  # kinds are taken from the highest state down
+    for k in range(0, free, WIDTH):
+        store(s.lure_item, k, splat(2**16))  # kinds are taken from the highest state down
     tempted = _add_lures(s, free)
     while tempted:
         ask(s, PROSPECTS, tempted)

@@ -10,6 +10,7 @@ from .frame import (
     ALIVE,
     CLOSING,
     FREE,
+    GRAIN,
     INTERVAL,
     LANES,
     OBSERVING,
@@ -103,11 +104,11 @@ def _end_block(s: Frame, first: int, last: int) -> None:
 
 @inline
 def _share(s: Frame) -> Any:
-    """This thread's rows of the group: whole blocks, side by side."""
+    """This thread's rows of the group: whole grains, side by side."""
     top = s.census[s.group, TOP]
-    blocks = (top - s.start + LANES - 1) // LANES
-    first, last = blocks * s.thread // s.threads, blocks * (s.thread + 1) // s.threads
-    return s.start + first * LANES, min(top, s.start + last * LANES)
+    grains = (top - s.start + GRAIN - 1) // GRAIN
+    first, last = grains * s.thread // s.threads, grains * (s.thread + 1) // s.threads
+    return s.start + first * GRAIN, min(top, s.start + last * GRAIN)
 
 
 @outlined
@@ -171,13 +172,13 @@ def run_together(address: int, tick: int, ticks: int, stages: int) -> Any:
 
 @entry("int64(int64, int64, int64, int64)")
 def run_apart(address: int, tick: int, ticks: int, stages: int) -> Any:
-    """Where animals do not meet, each block runs all its ticks while it is in the cache."""
+    """Where animals do not meet, each small block runs all its ticks while it is in the cache."""
     leader = open_frame(address)
     for group in range(leader.siblings.shape[0]):
         s = open_frame(leader.siblings[group])
         start, stop = _share(s)
-        for first in range(start, stop, LANES):
-            last = min(first + LANES, stop)
+        for first in range(start, stop, GRAIN):
+            last = min(first + GRAIN, stop)
             for done in range(1, ticks + 1):
                 set_clock(s, tick + done)
                 stepped = call(s.run_block, s.address, first, last, stages)

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from .frame import LANES, Frame
-from .native import few, inline, instead_of, outlined
+from .frame import Frame
+from .native import few, inline, instead_of, outlined, whole_vectors
 from .native.vectors import VectorType, at_most, equal, where
 
 F = np.float32
@@ -30,7 +30,7 @@ def line_up(s: Frame, first: int, last: int, slot: int, line: int) -> None:
     """Puts a block's values of a trait side by side in `lined_up`, so that loops over them vectorise."""
     for k in few(last - first if slot < 0 else 0):
         s.lined_up[line, k] = exact_trait(s, first + k, slot)
-    for k in range(0 if slot < 0 else LANES):
+    for k in range(0 if slot < 0 else whole_vectors(last - first)):
         s.lined_up[line, k] = s.constants[slot]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ecosim.engine.demonstrators.tiles import COPIES
-from ecosim.engine.frame import ALIVE, CENSUS, FIELDS, GONE, LANES, TOP, VACANCIES, Animals
+from ecosim.engine.frame import ALIVE, CENSUS, FIELDS, GONE, GRAIN, TOP, VACANCIES, Animals
 
 from .frames import Frames
 
@@ -39,11 +39,11 @@ class Population(Animals):
             self._adopt(name, self._blank(name))
 
     def lay_out(self, rooms: Sequence[int]) -> None:
-        self.rooms = [max(1, -(-room // LANES)) * LANES for room in rooms]
+        self.rooms = [max(1, -(-room // GRAIN)) * GRAIN for room in rooms]
         self.starts = np.cumsum([0, *self.rooms[:-1]]).tolist()
         self.capacity = sum(self.rooms)
         self.vacant = np.zeros(self.capacity, np.int32)
-        near = COPIES * self.capacity + LANES
+        near = COPIES * self.capacity + GRAIN
         self.frames.put(vacant=self.vacant, near_standing=np.empty(near, np.float32))
         self.frames.put(**{name: np.empty(near, np.int32) for name in ("near", "near_x", "near_y")})
         for group, (start, room) in enumerate(zip(self.starts, self.rooms, strict=True)):
@@ -81,7 +81,7 @@ class Population(Animals):
 
     def is_sparse(self) -> bool:
         """Whether the dead have left more holes than there are living."""
-        return bool(self.census[:, VACANCIES].sum() > self.census[:, ALIVE].sum() + LANES)
+        return bool(self.census[:, VACANCIES].sum() > self.census[:, ALIVE].sum() + GRAIN)
 
     def widen(self, shapes: Shapes) -> None:
         """Makes room for more elements or behaviours, say."""

@@ -7,7 +7,7 @@ import numpy as np
 from ..chance import WATCHING, below, bits
 from ..frame import HANDLED, STEPPING, Frame
 from ..grid import NINE, around, cell, handler_of, look_around, seen
-from ..native import few, inline, list_flagged, prefetch
+from ..native import few, inline, list_flagged, prefetch, whole_vectors
 from .allowed import bar_of, pair_up
 
 # For each set of the nine cells, as bits: its members in order, and last their number.
@@ -26,7 +26,7 @@ def _site_among(s: Frame, a: int, cells: int, n: int) -> Any:
 def _list_near_handlers(s: Frame, free: int) -> Any:
     """Lists the lanes that see an item being handled, each with the set of such cells in `sight[0]`."""
     look_around(s, free)
-    for k in range((free + 15) & -16):  # whole vectors
+    for k in range(whole_vectors(free)):
         cells = 0
         for option in range(NINE):
             cells |= (seen(s, option, k) == HANDLED) << option

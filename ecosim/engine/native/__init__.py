@@ -19,7 +19,7 @@ from .machine import (
     yielder,
 )
 from .spans import SpanType, padded
-from .vectors import WIDTH, exp
+from .vectors import WIDTH, exp, whole_vectors
 
 __all__ = [
     "WIDTH",
@@ -48,5 +48,6 @@ __all__ = [
     "prefetch",
     "spans_or_range",
     "warm_up",
+    "whole_vectors",
     "yielder",
 ]

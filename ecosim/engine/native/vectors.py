@@ -233,6 +233,12 @@ def _transpose_square(typing: Any, source: Any, target: Any, row: Any, column: A
 
 
 @inline
+def whole_vectors(count: int) -> int:
+    """Rounds up, which spares a loop its slow remainder."""
+    return (count + WIDTH - 1) & -WIDTH
+
+
+@inline
 def transpose(source: Any, target: Any, rows: int, columns: int) -> None:
     """Copies `source[i, j]` to `target[j, i]`, by whole squares of sixteen."""
     for row in range(0, rows, WIDTH):
