@@ -20,6 +20,7 @@ from .rule import value_error as error
 
 F = np.float32
 LINE = 16  # weights in a line of the cache
+AHEAD = 16
 FETCH, FETCH_STEPS, CHOICES, DEMONSTRATIONS, PROSPECTS, ERRORS, LEARN, WATCH, CLEAR, START = range(10)
 ALL, BETTER, SUCCESSES = range(3)  # which steps teach
 
@@ -42,10 +43,7 @@ def dispatch(address: int, what: int, n: int, unused: int) -> int:
     elif what == DEMONSTRATIONS:
         _weigh_demonstrations(s, n)
     elif what == PROSPECTS:
-        for k in range(0 if s.cheap_worth else n):
-            _fetch(s, s.free[s.listed[k]], int(s.lure_item[s.listed[k]]))
-        for k in range(n):
-            s.lure_value[s.listed[k]] = _lure(s, s.free[s.listed[k]], int(s.lure_item[s.listed[k]]))
+        _weigh_lures(s, n)
     elif what == LEARN:
         _learn(s, n)
     elif what == ERRORS:
@@ -83,10 +81,21 @@ def _weigh_choices(s: Frame, busy: int) -> None:
 
 def _weigh_demonstrations(s: Frame, watchers: int) -> None:
     for k in range(watchers):
-        _fetch(s, s.listed[k], s.state[s.demonstrator[k]])
-    for k in range(watchers):
-        _weigh(s, s.listed[k], s.state[s.demonstrator[k]], k)
+        s.noted[k] = s.state[s.demonstrator[k]]
+    for k in range(-AHEAD, watchers):
+        if k + AHEAD < watchers:
+            _fetch(s, s.listed[k + AHEAD], s.noted[k + AHEAD])
+        if k >= 0:
+            _weigh(s, s.listed[k], s.noted[k], k)
     transpose(s.z_by_lane, s.z, watchers if s.spanned else 0, s.behaviours)
+
+
+def _weigh_lures(s: Frame, tempted: int) -> None:
+    for k in range(0 if s.cheap_worth else -AHEAD, tempted):
+        if not s.cheap_worth and k + AHEAD < tempted:
+            _fetch(s, s.free[s.listed[k + AHEAD]], int(s.lure_item[s.listed[k + AHEAD]]))
+        if k >= 0:
+            s.lure_value[s.listed[k]] = _lure(s, s.free[s.listed[k]], int(s.lure_item[s.listed[k]]))
 
 
 def _weigh_options(s: Frame, a: int, state: int, lane: int) -> None:
@@ -160,6 +169,6 @@ def _watch(s: Frame, watchers: int) -> None:
 
 
 PARTS = (
-    _fetch, _weigh_choices, _weigh_demonstrations, _weigh_options, _weigh,
+    _fetch, _weigh_choices, _weigh_demonstrations, _weigh_lures, _weigh_options, _weigh,
     _prospect, _lure, _perceive, _step, _look_ahead, _learn, _is_success, _watch,
 )  # fmt: skip
