@@ -6,7 +6,7 @@ from .frame import Frame
 from .native import inline, load_word, outlined, prefetch
 
 NINE = 9  # a cell and those around it, line by line; 4 is the cell itself
-CACHE = 2**21  # bytes of map and weights, up to which the map stays in the cache
+SMALL_MAP = 2**18  # cells, up to which the map stays in the cache
 ROW_BITS = 31  # the low bits of a bid, which hold the bidder's row
 
 
@@ -52,8 +52,7 @@ def _surroundings(s: Frame, a: int) -> Any:
 @outlined
 def look_around(s: Frame, free: int) -> None:
     """Fills `sight` for each free animal, for `seen` to read."""
-    size = 2 * s.on_view.shape[0] + 4 * s.v.shape[0] * s.v.shape[1] * s.v.shape[2]
-    for k in range(free if size > CACHE else 0):  # so that trips to memory overlap
+    for k in range(free if s.on_view.shape[0] > SMALL_MAP else 0):  # so that trips to memory overlap
         for line in range(3):
             prefetch(s.on_view, cell(s, s.x[s.free[k]], s.lines[s.y[s.free[k]] + line]))
     for k in range(free):
