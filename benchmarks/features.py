@@ -194,18 +194,19 @@ def work(results: ecosim.Results) -> int:
     return animal_ticks(scenario)
 
 
-def cost(name: str, ticks: int, feature: Feature, bench: Bench) -> Iterator[Row]:
+def cost(name: str, ticks: int, feature: Feature, bench: Bench, alone: bool = False) -> Iterator[Row]:
+    """Against the yardstick without the feature, unless `alone`, and in a world against field.c."""
     plain = yardstick(name, bench.size(10_000), ticks)
     changed = ecosim.load(plain, set=feature(plain))
     warm_up(plain)
     warm_up(changed)
-    contenders = {"with": partial(ecosim.run, changed), "without": partial(ecosim.run, plain)}
-    times = bench.race(contenders | ({"C": c_program(bench, name, plain)} if plain.world else {}))
+    rivals = {} if alone else {f"{name} without it": partial(ecosim.run, plain)}
+    rivals |= {"field.c": c_program(bench, name, plain)} if plain.world else {}
+    times = bench.race({"with": partial(ecosim.run, changed)} | rivals)
     what, rate = feature.__doc__.rstrip("."), work(times["with"].result) / 1e6 / times["with"].seconds
-    yield Row(what, RATE, rate, f"{name} without it", animal_ticks(plain) / 1e6 / times["without"].seconds)
-    if plain.world:
-        target = "" if feature is many_elements else "≥ 1"
-        yield Row(what, RATE, rate, "field.c", animal_ticks(plain) / 1e6 / times["C"].seconds, target)
+    for rival in rivals:
+        target = "≥ 1" if rival == "field.c" and feature is not many_elements else ""
+        yield Row(what, RATE, rate, rival, animal_ticks(plain) / 1e6 / times[rival].seconds, target)
 
 
 BENCHMARKS = {f"lab:{name}": partial(cost, "lab-3", 1000, f) for name, f in (ANYWHERE | IN_THE_LAB).items()}

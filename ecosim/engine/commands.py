@@ -14,9 +14,8 @@ from .softmax import softmax
 from .stepping import enter
 from .traits import feel_drives
 
-ADMIT, DEVELOP, ENDOW, BEAR, REMOVE, VACATE, LIST, LET_GO, BEGIN, RESUME, COUNT, END, FEEL, RESTOCK = range(
-    14
-)
+ADMIT, DEVELOP, ENDOW, BEAR, REMOVE, VACATE, LIST = range(7)
+LET_GO, BEGIN, RESUME, COUNT, END, FEEL, RESTOCK = range(7, 14)
 
 
 @inline
@@ -97,12 +96,13 @@ def command(address: int, what: int, rows: Any, value: int, tick: int, coming: b
             restock(s, a)
 
 
-@entry("void(int64, int64, int64, float32[::1])")
-def choice_probabilities(address: int, a: int, state: int, out: Any) -> None:
+@entry("void(int64, int64, int64, int64, float32[::1])")
+def choice_probabilities(address: int, a: int, state: int, context: int, out: Any) -> None:
     s = open_frame(address)
-    held, s.state[a], s.listed[0], s.demonstrator[0] = s.state[a], state, a, a
+    held = s.state[a], s.context[a]
+    s.state[a], s.context[a], s.listed[0], s.demonstrator[0] = state, context, a, a
     ask(s, DEMONSTRATIONS, 1)
     softmax(s, s.behaviours, 1)
-    s.state[a] = held
+    s.state[a], s.context[a] = held
     for b in range(s.behaviours):
         out[b] = s.z[b, 0] / s.total[0] if s.z[b, 0] > 1e-26 else 0

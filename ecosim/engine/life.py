@@ -169,23 +169,37 @@ def _give_birth(s: Frame, mother: int, newest: int, foster_mothers: int) -> None
 
 
 @inline
-def _meet_fates(s: Frame, newest: int, births: bool) -> None:
-    top = s.census[s.group, TOP] if s.census[s.group, DUE] else 0
-    for first in range(s.start, top, LANES):
-        for k in range(list_flagged(s.fate, first, min(first + LANES, top), 255, s.listed)):
-            a = s.listed[k]
-            if a < top and births and s.fate[a] == BREEDS:
-                _give_birth(s, a, newest, s.census[s.foster, ADULTS] if s.foster >= 0 else 0)
-            elif a < top and not births and s.fate[a] != BREEDS:
-                die(s, a, s.fate[a])
+def _list_fated(s: Frame, first: int) -> Any:
+    return list_flagged(s.fate, first, min(first + LANES, s.census[s.group, TOP]), 255, s.listed)
+
+
+@inline
+def _fated_blocks(s: Frame) -> Any:
+    return range(s.start, s.census[s.group, TOP] if s.census[s.group, DUE] else 0, LANES)
+
+
+@inline
+def _deaths(s: Frame) -> None:
+    for first in _fated_blocks(s):
+        for k in range(_list_fated(s, first)):
+            if s.fate[s.listed[k]] != BREEDS:
+                die(s, s.listed[k], s.fate[s.listed[k]])
+
+
+@inline
+def _births(s: Frame, newest: int) -> None:
+    for first in _fated_blocks(s):
+        for k in range(_list_fated(s, first)):
+            if s.fate[s.listed[k]] == BREEDS:
+                _give_birth(s, s.listed[k], newest, s.census[s.foster, ADULTS] if s.foster >= 0 else 0)
 
 
 @outlined
 def deaths_then_births(leader: Frame) -> None:
     groups, newest = leader.siblings.shape[0], leader.counters[NEXT_ID]
     for group in range(groups):
-        _meet_fates(open_frame(leader.siblings[group]), newest, False)
+        _deaths(open_frame(leader.siblings[group]))
         leader.census[group, ADULTS] = leader.census[group, ALIVE]
     for group in range(groups):
-        _meet_fates(open_frame(leader.siblings[group]), newest, True)
+        _births(open_frame(leader.siblings[group]), newest)
         leader.census[group, DUE] = 0

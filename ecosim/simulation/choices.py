@@ -55,12 +55,9 @@ class Choices:
         return {name: b for name, b in self.state.vocabulary.behaviours.items() if available[b]}
 
     def probabilities(self, row: int, situation: Situation) -> dict[str, float]:
-        contexts, names = self.animals.context, self.state.vocabulary
+        names, address = self.state.vocabulary, self.state.frames.address(self.access.group_of(row))
         chances = np.empty(len(names.behaviours), np.float32)
-        held, contexts[row] = contexts[row], self._context(row)
-        address = self.state.frames.address(self.access.group_of(row))
-        commands.choice_probabilities(address, row, names.situations[situation], chances)
-        contexts[row] = held
+        commands.choice_probabilities(address, row, names.situations[situation], self._context(row), chances)
         return {name: chances.item(b) for name, b in self.options(row, situation).items()}
 
     # The choices of the tick under way, between the stages "choose" and "act"

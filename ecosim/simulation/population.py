@@ -7,6 +7,7 @@ import numpy as np
 
 from ecosim.engine.demonstrators.tiles import COPIES
 from ecosim.engine.frame import ALIVE, CENSUS, FIELDS, GONE, GRAIN, TOP, VACANCIES, Animals
+from ecosim.engine.life import SURVIVES
 
 from .frames import Frames
 
@@ -117,7 +118,8 @@ class Population(Animals):
             moved[order] = np.arange(target.start, target.stop)
             self.census[group, TOP], self.census[group, VACANCIES] = target.stop, 0
             if not rooms:
-                self.role[target.stop : tops[group]] = GONE
+                left = slice(target.stop, tops[group])
+                self.role[left], self.fate[left] = GONE, SURVIVES
         for target, _, _ in moves:
             for links in (self.rearer_row, self.partner_row):
                 links[target] = moved.take(links[target])

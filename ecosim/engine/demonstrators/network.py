@@ -6,10 +6,12 @@ import numpy as np
 
 from ..chance import die
 from ..frame import Frame
-from ..native import WIDTH, append_where, inline
+from ..native import WIDTH, append_where, inline, prefetch
 from ..native.vectors import exceeds, look_up
 from ..softmax import luck
 from .allowed import bar_of, in_sight, pair_up
+
+AHEAD = 256  # edges. The next watchers' mostly follow this one's.
 
 
 @inline
@@ -29,6 +31,8 @@ def _list_ties(s: Frame, watchers: int) -> Any:
         first, last = (s.first_edge[node], s.first_edge[node + 1]) if 0 <= node < nodes else (0, 0)
         bar = bar_of(s, s.listed[k])
         while first < last:
+            prefetch(s.edge_node, first + AHEAD)
+            prefetch(s.edge_weight, first + AHEAD)
             for n in range(WIDTH):
                 s.tie_lane[ties + n] = k
             standing = look_up(s.node_standing, s.edge_node, first)

@@ -20,7 +20,7 @@ from .rule import value_error as error
 
 F = np.float32
 LINE = 16  # weights in a line of the cache
-AHEAD = 16
+AHEAD = 16  # lanes. A processor drops requests if a long list of them comes at once.
 FETCH, FETCH_STEPS, CHOICES, DEMONSTRATIONS, PROSPECTS, ERRORS, LEARN, WATCH, CLEAR, START = range(10)
 ALL, BETTER, SUCCESSES = range(3)  # which steps teach
 
@@ -59,7 +59,7 @@ def dispatch(address: int, what: int, n: int, unused: int) -> int:
 
 
 def _fetch(s: Frame, a: int, state: int) -> None:
-    """Asking for a whole block's weights first lets their trips from memory overlap."""
+    """Asking for weights before they are needed lets their trips from memory overlap."""
     if s.has_genes:
         prefetch(s.genes, (a, 0))
         prefetch(s.genes, (a, s.genes.shape[1] - 1))
