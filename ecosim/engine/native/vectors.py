@@ -173,7 +173,7 @@ def splat(typing: Any, value: Any) -> Any:
 @intrinsic
 def load(typing: Any, array: Any, index: Any) -> Any:
     """The numbers from `array[index]` on."""
-    kind = {types.float32: VECTOR, types.int32: WHOLES}[array.stored]
+    kind: Any = {types.float32: VECTOR, types.int32: WHOLES}[array.stored]
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         first = locate(context, builder, array, args[0], index, args[1])
