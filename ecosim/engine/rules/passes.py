@@ -63,6 +63,9 @@ def _fetch(s: Frame, a: int, state: int) -> None:
     if s.has_genes:
         prefetch(s.genes, (a, 0))
         prefetch(s.genes, (a, s.genes.shape[1] - 1))
+    if s.cheap_worth and not s.unit:
+        prefetch(s.w, (a, s.element[state, 0]))
+        prefetch(s.w, (a, s.element[state, s.width - 1]))
     last = s.one_span - 1 if s.one_span else (s.behaviours - 1) | (WIDTH - 1) * s.spanned  # as a mask reaches
     for j in range(s.width):
         prefetch(s.v, (a, s.element[state, j], 0))
