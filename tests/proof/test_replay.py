@@ -75,9 +75,21 @@ def test_many_behaviours_which_are_weighed_sixteen_at_a_time(rule, behaviours):
     names = {name: {} for name in idle[1:]} | BEHAVIOURS | {idle[0]: {}}
     special = [{"behaviour": name, "beta": "keen", "bias": -0.25 * n} for n, name in enumerate(idle[::13])]
     special += [{"behaviour": name, "bias": "eager"} for name in idle[1::13]]
-    described = PREDISPOSED | {"predispositions": TABLE_2 + special}
+    special += [{"behaviour": "bite", "surprise": "wary"}]
+    genes = GENES | {"wary": {"start": "uniform", "range": [0.02, 0.1]}}  # so that beta stays above 0
+    described = PREDISPOSED | {"genes": genes, "predispositions": TABLE_2 + special}
     learner = WATCHER | SHRINKING | {"rule": rule, "beta_per_tick": 0.005}
     seen = replay(world({"behaviours": names}, "compound", learner=learner, **described))
+    assert seen["steps"] > 500 and seen["copied"] > 200
+
+
+def test_a_short_repertoire_out_of_many_behaviours():
+    idle = {f"idle{n}": {} for n in range(50)}
+    described = PREDISPOSED | {
+        "predispositions": [{"repertoire": [*BEHAVIOURS, "idle3", "idle40"]}, *TABLE_2]
+    }
+    learner = WATCHER | {"rule": "expected_sarsa"}
+    seen = replay(world({"behaviours": idle | BEHAVIOURS}, "compound", learner=learner, **described))
     assert seen["steps"] > 500 and seen["copied"] > 200
 
 
