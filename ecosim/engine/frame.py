@@ -335,7 +335,7 @@ class Scratch:
     total = array("float32")
     lure_item = array("float32")  # a kind of item in sight
     lure_value = array("float32")  # beta * W for it
-    next_worth = array("float32")  # W'
+    worth_by_lane = array("float32")  # W'
     lane_flags = array("uint8")  # for `list_flagged`
     pull = array("float32")
     luck = array("float32")

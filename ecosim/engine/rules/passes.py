@@ -138,11 +138,11 @@ def _look_ahead(s: Frame, busy: int) -> None:
     """W' in a loop of its own, over only those that have one."""
     going_on = 0
     for k in range(busy):
-        s.listed[going_on], s.next_worth[k] = k, 0
+        s.listed[going_on], s.worth_by_lane[k] = k, 0
         going_on += s.continues[s.outcome[s.busy[k]]] > 0
     for n in range(going_on):
         a = s.busy[s.listed[n]]
-        s.next_worth[s.listed[n]] = worth(s, a, s.outcome[a])
+        s.worth_by_lane[s.listed[n]] = worth(s, a, s.outcome[a])
 
 
 def _learn(s: Frame, busy: int) -> None:
@@ -150,7 +150,7 @@ def _learn(s: Frame, busy: int) -> None:
         _look_ahead(s, busy)
     for k in range(busy):
         a = s.busy[k]
-        step = _perceive(s, a, a) if s.cheap_worth else _step(s, a, a, s.next_worth[k])
+        step = _perceive(s, a, a) if s.cheap_worth else _step(s, a, a, s.worth_by_lane[k])
         learn(s, step)
         s.last_error[a] = step.error
         s.recent[a] += F(0.01) * (step.reinforcement - s.recent[a])
