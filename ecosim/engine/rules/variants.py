@@ -37,7 +37,7 @@ def tailor(rule: Rule, variant: Mapping[str, int], described: Mapping[str, Any])
         fixed |= {name: described[name] for name in FIXED_FOR_SPANS}
         fixed |= {name: described[name].shape[-1] for name in MEASURED_FOR_SPANS}
         fixed["by_menu"] = 2 * behaviours > WIDTH * options  # a span takes as long as two lone options
-    elif behaviours < MANY_OPTIONS and fixed["width"]:
+    elif behaviours < MANY_OPTIONS and fixed["unit"]:
         fixed["behaviours"] = behaviours  # so that the loop over them unrolls
     short_maximum = rule.worth is others.best_value and options < MANY_OPTIONS
     fixed["cheap_worth"] = bool(fixed["width"]) and (rule.worth is chaining.worth or short_maximum)
