@@ -317,7 +317,7 @@ class Thread:
     cells_seen = array("float32", 2)  # [option, lane]: the same, cell by cell
     lined_up = array("float64", 2, PITCH)  # [line, lane]: see `traits.line_up`
     z = array("float32", 2)  # [option, lane]: preferences, then weights. A known pitch invites slow scatters.
-    z_by_lane = array("float32", 2)  # [lane, option]: the same, as spans write and read it
+    z_by_lane = Field("float32", 2, roomy=True)  # [lane, option]: the same, as spans write and read it
     watch_pool = rows()  # one animal's places in `near`, or a block's edges of the network
     tie_lane = array("uint16")  # the watcher of each such edge
 
@@ -336,7 +336,6 @@ class Scratch:
     lure_item = array("float32")  # a kind of item in sight
     lure_value = array("float32")  # beta * W for it
     worth_by_lane = array("float32")  # W'
-    lane_flags = array("uint8")  # for `list_flagged`
     pull = array("float32")
     luck = array("float32")
     picked = array("float32")

@@ -4,6 +4,7 @@ from typing import Any
 
 from .frame import Frame
 from .native import inline, load_word, outlined, prefetch
+from .native.vectors import load_quarters
 
 NINE = 9  # a cell and those around it, line by line; 4 is the cell itself
 SMALL_MAP = 2**18  # cells, up to which the map stays in the cache
@@ -61,7 +62,8 @@ def look_around(s: Frame, free: int) -> None:
 
 @inline
 def seen(s: Frame, option: int, lane: int) -> Any:
-    return (s.sight[option // 3, lane] >> 16 * (option % 3)) & 0xFFFF
+    """What is on view in one of the nine cells, for a vector of lanes."""
+    return load_quarters(s.sight, (option // 3, lane), option % 3)
 
 
 @inline

@@ -7,7 +7,7 @@ import numpy as np
 from .chance import die, low
 from .frame import CLAIMED, FIRST_STATE, GONE, HANDLED, WALL, Frame
 from .grid import NINE, ROW_BITS, around, cell, cell_of, handler_of, look_around, offsets, seen
-from .native import append_where, inline, prefetch, whole_vectors
+from .native import append_where, inline, prefetch
 from .native.vectors import WIDTH, at_most, equal, load, maximum, splat, store, where
 from .rules.passes import PROSPECTS, ask
 from .sharing import raise_to
@@ -43,7 +43,7 @@ def _add_lures(s: Frame, free: int) -> Any:
         item, lure, following = load(s.lure_item, k), load(s.lure_value, k), splat(0)
         for option in range(NINE):
             there, preference = load(s.cells_seen, (option, k)), load(s.z, (option, k))
-            store(s.z, (option, k), where(equal(there, item), preference + lure, preference))
+            store(s.z, (option, k), preference + where(equal(there, item), lure, F(0)))
             following = maximum(following, where(at_most(item, there), splat(0), there))
         store(s.lure_item, k, where(at_most(FIRST_STATE, following), following, splat(-1)))
         tempted = append_where(s.listed, tempted, k, free, at_most(FIRST_STATE, following))
@@ -57,11 +57,13 @@ def choose_cells(s: Frame, free: int) -> None:
     for k in range(free):
         a = s.free[k]
         s.pull[k], s.luck[k] = trait(s, a, s.attraction), luck(die(s, a))
-    for option in range(NINE):
-        for k in range(whole_vectors(free)):
-            s.cells_seen[option, k] = there = seen(s, option, k)
-            s.z[option, k] = BARRED if there == WALL else s.pull[k] * F(there == HANDLED)
     for k in range(0, free, WIDTH):
+        for option in range(NINE):
+            there = seen(s, option, k)
+            store(s.cells_seen, (option, k), there)
+            store(
+                s.z, (option, k), where(equal(there, WALL), BARRED, load(s.pull, k) * equal(there, HANDLED))
+            )
         store(s.lure_item, k, splat(2**16))  # kinds are taken from the highest state down
     tempted = _add_lures(s, free)
     while tempted:

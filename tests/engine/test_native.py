@@ -10,8 +10,8 @@ import pytest
 
 from ecosim.engine.frame import PITCH, open_frame
 from ecosim.engine.grid import distance
-from ecosim.engine.native import append_where, lists
-from ecosim.engine.native.vectors import at_most, load, store, transpose
+from ecosim.engine.native import append_where, lists, transpose
+from ecosim.engine.native.vectors import at_most, load, store
 from ecosim.simulation.frames import Frames
 
 RANDOM = np.random.default_rng(0)

@@ -19,6 +19,7 @@ from .machine import (
     yielder,
 )
 from .spans import SpanType, padded
+from .transposing import transpose
 from .vectors import WIDTH, exp, whole_vectors
 
 __all__ = [
@@ -47,6 +48,7 @@ __all__ = [
     "padded",
     "prefetch",
     "spans_or_range",
+    "transpose",
     "warm_up",
     "whole_vectors",
     "yielder",

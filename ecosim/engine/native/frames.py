@@ -41,6 +41,7 @@ class Field:
     contiguous: int | None = -1  # the axis whose stride is known to be one item
     pitch: int | None = None  # items from one row to the next, if always the same. A lone axis is all rows.
     length: int | None = None  # of the last axis, if always the same
+    roomy: bool = False  # a whole vector may be written at the end of a row
     per_animal: bool = False
     scatters: bool = False  # its items index other arrays. Loops over it stay scalar: gathers are slower.
 

@@ -107,8 +107,17 @@ def _setitem(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         )
         keep_apart(builder, builder.store(piece, start, align=1), array)
     if not span.length:
-        stored = llvm(
-            builder, "masked.store", [FLOATS, place.type], ir.VoidType(), vector, place, UNALIGNED, within
+        fits = builder.or_(
+            cgutils.bool_t(array.field.roomy), builder.extract_element(within, WORD(WIDTH - 1))
         )
-        keep_apart(builder, stored, array)
+        with builder.if_else(fits) as (whole, part):  # on some processors a mask takes dozens of cycles
+            with whole:
+                keep_apart(
+                    builder, builder.store(vector, builder.bitcast(place, FLOATS.as_pointer()), 1), array
+                )
+            with part:
+                given = vector, place, UNALIGNED, within
+                keep_apart(
+                    builder, llvm(builder, "masked.store", [FLOATS, place.type], ir.VoidType(), *given), array
+                )
     return context.get_dummy_value()

@@ -184,6 +184,20 @@ def load(typing: Any, array: Any, index: Any) -> Any:
 
 
 @intrinsic
+def load_quarters(typing: Any, words: Any, index: Any, quarter: Any) -> Any:
+    """One run of 16 bits, from the lowest, out of each of the words from `words[index]` on."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        first = locate(context, builder, words, args[0], index, args[1])
+        place = builder.bitcast(first, ir.VectorType(WORD, WIDTH).as_pointer())
+        found = keep_apart(builder, builder.load(place, align=8), words)
+        lowest = builder.trunc(builder.lshr(found, spread(builder, builder.mul(args[2], WORD(16)))), NUMBERS)
+        return builder.sitofp(builder.and_(lowest, NUMBERS([0xFFFF] * WIDTH)), FLOATS)
+
+    return VECTOR(words, index, types.int64), build
+
+
+@intrinsic
 def look_up(typing: Any, values: Any, links: Any, first: Any) -> Any:
     """`values[links[n]]` for each `n` from `first` on."""
 
@@ -210,40 +224,10 @@ def store(typing: Any, array: Any, index: Any, vector: Any) -> Any:
     return types.none(array, index, VECTOR), build
 
 
-@intrinsic
-def _transpose_square(typing: Any, source: Any, target: Any, row: Any, column: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        def line(array: Any, frame: Any, first: Any, k: int, start: Any) -> Any:
-            index = cgutils.pack_array(builder, [builder.add(first, WORD(k)), start])
-            place = locate(context, builder, array, frame, types.UniTuple(types.int64, 2), index)
-            return builder.bitcast(place, FLOATS.as_pointer())
-
-        lines = [builder.load(line(source, args[0], args[2], k, args[3]), align=4) for k in range(WIDTH)]
-        for bit in (8, 4, 2, 1):  # each round exchanges that bit of a number's row and column
-            for k in (k for k in range(WIDTH) if not k & bit):
-                pair = lines[k], lines[k | bit]
-                for half in (0, bit):
-                    places = [n & ~bit | half | (WIDTH if n & bit else 0) for n in range(WIDTH)]
-                    lines[k | half] = builder.shuffle_vector(*pair, NUMBERS(places))
-        for k, turned in enumerate(lines):
-            keep_apart(builder, builder.store(turned, line(target, args[1], args[3], k, args[2]), 4), target)
-        return context.get_dummy_value()
-
-    return types.none(source, target, types.int64, types.int64), build
-
-
 @inline
 def whole_vectors(count: int) -> int:
     """Rounds up, which spares a loop its slow remainder."""
     return (count + WIDTH - 1) & -WIDTH
-
-
-@inline
-def transpose(source: Any, target: Any, rows: int, columns: int) -> None:
-    """Copies `source[i, j]` to `target[j, i]`, by whole squares of sixteen."""
-    for row in range(0, rows, WIDTH):
-        for column in range(0, columns, WIDTH):
-            _transpose_square(source, target, row, column)
 
 
 @intrinsic

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ..frame import Frame, open_frame
-from ..native import call, clear_row, few, inline, prefetch, spans_or_range
-from ..native.vectors import WIDTH, transpose, where
+from ..native import call, clear_row, few, inline, prefetch, spans_or_range, transpose
+from ..native.vectors import WIDTH, where
 from ..options import option, unavailable, unless_barred
 from ..softmax import BARRED, note_preference
 from ..traits import maturity, reinforcement, trait

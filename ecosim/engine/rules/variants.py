@@ -8,7 +8,7 @@ from types import FunctionType
 from typing import Any
 
 from ..frame import FIELDS
-from ..native import WIDTH, Field, FrameType, compile_callback, has_wide_vectors, inline, padded
+from ..native import WIDTH, Field, FrameType, compile_callback, inline, padded
 from . import chaining, others, passes
 from .rule import Rule
 
@@ -28,10 +28,8 @@ def tailor(rule: Rule, variant: Mapping[str, int], described: Mapping[str, Any])
     """
     fixed, options, behaviours = dict(variant), described["menu_width"], described["available"].shape[-1]
     needs_policy = rule.worth is others.expected_value or rule.learn is others.criticise
-    # Spans suit only the built-in formulas. With narrow vectors they pay only if those are laborious.
-    laborious = needs_policy or fixed["tuned_choice"] or not fixed["unit"]
-    spannable = rule.prefer is chaining.prefer and not fixed["dense"]
-    fixed["spanned"] = bool(spannable and (laborious or has_wide_vectors()) and options >= MANY_OPTIONS)
+    spannable = rule.prefer is chaining.prefer and not fixed["dense"]  # only the built-in formulas suit spans
+    fixed["spanned"] = spannable and options >= MANY_OPTIONS
     fixed["one_span"] = behaviours if fixed["spanned"] and behaviours <= WIDTH else 0
     if fixed["spanned"]:
         fixed |= {name: described[name] for name in FIXED_FOR_SPANS}

@@ -1,0 +1,46 @@
+"""Turns a table of single-precision numbers over, a square of registers at a time."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from .fragments import inline
+from .frames import WORD, keep_apart, locate
+from .machine import has_wide_vectors
+from .vectors import WIDTH
+
+SIDE = WIDTH if has_wide_vectors() else WIDTH // 2  # a larger square would not fit in the registers
+LINE, PLACES = ir.VectorType(ir.FloatType(), SIDE), ir.VectorType(ir.IntType(32), SIDE)
+
+
+@intrinsic
+def _transpose_square(typing: Any, source: Any, target: Any, row: Any, column: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        def line(array: Any, frame: Any, first: Any, k: int, start: Any) -> Any:
+            index = cgutils.pack_array(builder, [builder.add(first, WORD(k)), start])
+            place = locate(context, builder, array, frame, types.UniTuple(types.int64, 2), index)
+            return builder.bitcast(place, LINE.as_pointer())
+
+        lines = [builder.load(line(source, args[0], args[2], k, args[3]), align=4) for k in range(SIDE)]
+        for bit in (8, 4, 2, 1)[SIDE < WIDTH :]:  # each round exchanges that bit of a number's row and column
+            for k in (k for k in range(SIDE) if not k & bit):
+                pair = lines[k], lines[k | bit]
+                for half in (0, bit):
+                    places = [n & ~bit | half | (SIDE if n & bit else 0) for n in range(SIDE)]
+                    lines[k | half] = builder.shuffle_vector(*pair, PLACES(places))
+        for k, turned in enumerate(lines):
+            keep_apart(builder, builder.store(turned, line(target, args[1], args[3], k, args[2]), 4), target)
+        return context.get_dummy_value()
+
+    return types.none(source, target, types.int64, types.int64), build
+
+
+@inline
+def transpose(source: Any, target: Any, rows: int, columns: int) -> None:
+    """Copies `source[i, j]` to `target[j, i]`, by whole squares."""
+    for row in range(0, rows, SIDE):
+        for column in range(0, columns, SIDE):
+            _transpose_square(source, target, row, column)
