@@ -93,13 +93,15 @@ def _bid(s: Frame, a: int) -> Any:
 @inline
 def move(s: Frame, free: int) -> None:
     """Each moves, and bids for an item on view there."""
-    bidders = 0
     for k in range(free):
         a = s.free[k]
         x, y = around(s, a, s.heading[a])
         s.x[a], s.y[a], s.site[a] = x, y, -1
-        s.listed[bidders] = a
-        bidders += s.on_view[cell(s, x, y)] >= FIRST_STATE
+        s.noted[k] = s.on_view[cell(s, x, y)]
+    bidders = 0
+    for k in range(free):
+        s.listed[bidders] = s.free[k]
+        bidders += s.noted[k] >= FIRST_STATE
     for k in range(bidders):
         s.site[s.listed[k]] = site = s.site_at[cell_of(s, s.listed[k])]
         prefetch(s.claim, site)

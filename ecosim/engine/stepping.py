@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from .chance import ENTERING, die, draw, high, low, roll
+import numpy as np
+
+from .chance import ENTERING, bits, die, draw, high, low
 from .criteria import SUCCESSES, judge, note_skills
 from .frame import ACTIVE, FREE, GONE, INTERVAL, LAST_ACTIVE, OCCUPIED, PAUSED, STEPPING, TICK, WAITING, Frame
 from .native import inline, list_flagged, outlined, prefetch
@@ -27,8 +29,10 @@ def choose_behaviours(s: Frame, busy: int) -> None:
         s.luck[k] = luck(die(s, s.busy[k]))
     pick(s, s.menu_width if s.by_menu else s.behaviours, busy)
     for k in range(busy):
+        s.behaviour[s.busy[k]] = np.int32(s.picked[k])
+    for k in range(busy if s.by_menu else 0):
         a = s.busy[k]
-        s.behaviour[a] = option(s, a, s.state[a], int(s.picked[k]))
+        s.behaviour[a] = option(s, a, s.state[a], s.behaviour[a])
 
 
 @inline
@@ -48,7 +52,7 @@ def act(s: Frame, busy: int) -> None:
 
 
 @inline
-def conclude(s: Frame, first: int, last: int, busy: int) -> None:
+def conclude(s: Frame, busy: int) -> None:
     """Pays for each step, and moves its animal on to the next state or out of the attempt."""
     for k in range(busy if s.attempts_log.shape[0] else 0):
         s.gain[s.busy[k]] += s.payoff[s.outcome[s.busy[k]]]
@@ -64,7 +68,6 @@ def conclude(s: Frame, first: int, last: int, busy: int) -> None:
     if s.in_world:
         _leave_items(s, ended)
     elif ended:
-        roll(s, first, last, ENTERING)
         _review(s, _enter_again(s, ended, True) if s.by_attempts else _enter_again(s, ended, False))
 
 
@@ -74,9 +77,11 @@ def _pay(s: Frame, busy: int, by_attempts: bool) -> Any:
     ended, now = 0, s.now[INTERVAL]
     for k in range(busy):
         a = s.busy[k]
-        state, b, outcome, length = s.state[a], s.behaviour[a], s.outcome[a], s.length[a] + 1
-        s.choices[s.interval[a] if by_attempts else now, state, b] += 1
-        s.energy[a] += s.payoff[outcome] - s.cost[b]
+        s.choices[s.interval[a] if by_attempts else now, s.state[a], s.behaviour[a]] += 1
+        s.energy[a] += s.payoff[s.outcome[a]] - s.cost[s.behaviour[a]]
+    for k in range(busy):
+        a = s.busy[k]
+        state, outcome, length = s.state[a], s.outcome[a], s.length[a] + 1
         s.state[a], s.length[a] = outcome, length
         s.listed[ended], s.noted[ended] = a, state
         ended += length >= s.limit[outcome]
@@ -119,7 +124,7 @@ def _enter_again(s: Frame, ended: int, by_attempts: bool) -> Any:
     for k in range(ended):
         a = s.listed[k]
         _count_attempt(s, a)
-        enter(s, a, die(s, a))
+        enter(s, a, bits(s, a, ENTERING))
         if by_attempts:
             s.tallies[s.interval[a], ATTEMPTS] += 1
         s.listed[due] = a

@@ -85,7 +85,7 @@ def run_block(address: int, first: int, last: int, stages: int) -> Any:
     if stages & LIVE:
         s.tallies[s.now[INTERVAL], MOVES] += free
         grow_older(s, first, last)
-        conclude(s, first, last, busy)
+        conclude(s, busy)
         if s.mortal:
             mark_fates(s, first, last)
     if stages & GROW and s.now[CLOSING]:

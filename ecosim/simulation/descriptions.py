@@ -74,7 +74,7 @@ class Description:
             "shrinks": bool(learner.shrink or learner.shrink_rate),
         }
         self.variant = tailor(self.rule, variant, self.fields)
-        self.fields["by_menu"] = self.variant.get("by_menu", self.fields["restricted"])
+        self.fields["by_menu"] = self.variant["by_menu"]
 
     def slot(self, value: float | str) -> int:
         """Equal numbers share no slot: rules are compiled for slots, and a sweep would change them."""

@@ -14,7 +14,7 @@ from .rule import Rule
 
 MANY_OPTIONS = 5
 FIXED_FOR_SPANS = (
-    "restricted", "biased", "surprisable",
+    "biased", "surprisable",
     "alpha_v", "alpha_w", "beta", "beta_per_tick", "discount", "payoff_weight", "watch_v", "watch_w",
 )  # fmt: skip
 MEASURED_FOR_SPANS = ("beta_genes", "bias_genes", "surprise_genes", "u_intensity")
@@ -27,6 +27,7 @@ def tailor(rule: Rule, variant: Mapping[str, int], described: Mapping[str, Any])
     For an array, what is compiled in is the length of its last axis.
     """
     fixed, options, behaviours = dict(variant), described["menu_width"], described["available"].shape[-1]
+    fixed["by_menu"] = fixed["restricted"] = described["restricted"]
     needs_policy = rule.worth is others.expected_value or rule.learn is others.criticise
     spannable = rule.prefer is chaining.prefer and not fixed["dense"]  # only the built-in formulas suit spans
     fixed["spanned"] = spannable and options >= MANY_OPTIONS
