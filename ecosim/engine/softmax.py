@@ -36,18 +36,24 @@ def _weights(s: Frame, options: Any, lane: int) -> Any:
     return s.z_by_lane[lane, options]
 
 
+@inline
+def _exponentiate(s: Frame, options: int, k: int, cumulative: bool) -> Any:
+    """Turns a vector of lanes' preferences in `z` into weights, or their running sums. Returns the total."""
+    top, total = splat(BARRED), splat(0)
+    for option in range(options):
+        top = maximum(load(s.z, (option, k)), top)
+    for option in range(options):
+        weight = exp(load(s.z, (option, k)) - top)
+        total = total + weight
+        store(s.z, (option, k), total if cumulative else weight)
+    return total
+
+
 @outlined
 def softmax(s: Frame, options: int, lanes: int) -> None:
     """Turns the preferences in `z` into weights, and sums them in `total`."""
     for k in range(0, lanes, WIDTH):
-        top, total = splat(BARRED), splat(0)
-        for option in range(options):
-            top = maximum(load(s.z, (option, k)), top)
-        for option in range(options):
-            weight = exp(load(s.z, (option, k)) - top)
-            store(s.z, (option, k), weight)
-            total = total + weight
-        store(s.total, k, total)
+        store(s.total, k, _exponentiate(s, options, k, False))
 
 
 @inline
@@ -59,10 +65,9 @@ def luck(word: np.uint64) -> np.float32:
 @outlined
 def pick(s: Frame, options: int, lanes: int) -> None:
     """Draws an option for each lane into `picked`, from the preferences in `z` and the lane's `luck`."""
-    softmax(s, options, lanes)
     for k in range(0, lanes, WIDTH):
-        mark, passed, picked = load(s.luck, k) * load(s.total, k), splat(0), splat(0)
+        # The total must be the last running sum. Rounded otherwise, it could reach a barred last option.
+        mark, picked = load(s.luck, k) * _exponentiate(s, options, k, True), splat(0)
         for option in range(options - 1):
-            passed = passed + load(s.z, (option, k))
-            picked = picked + at_most(passed, mark)
+            picked = picked + at_most(load(s.z, (option, k)), mark)
         store(s.picked, k, picked)

@@ -22,14 +22,15 @@ def list_busy(s: Frame, first: int, last: int) -> Any:
     return list_flagged(s.role, first, last, STEPPING, s.busy)
 
 
-@inline
-def choose_behaviours(s: Frame, busy: int) -> None:
+@outlined
+def choose_behaviours(s: Frame, first: int, last: int, busy: int) -> None:
+    everyone = busy == last - first  # as is usual in the lab. Then the loops vectorise.
     ask(s, CHOICES, busy)
     for k in range(busy):
-        s.luck[k] = luck(die(s, s.busy[k]))
+        s.luck[k] = luck(die(s, first + k if everyone else s.busy[k]))
     pick(s, s.menu_width if s.by_menu else s.behaviours, busy)
     for k in range(busy):
-        s.behaviour[s.busy[k]] = np.int32(s.picked[k])
+        s.behaviour[first + k if everyone else s.busy[k]] = np.int32(s.picked[k])
     for k in range(busy if s.by_menu else 0):
         a = s.busy[k]
         s.behaviour[a] = option(s, a, s.state[a], s.behaviour[a])

@@ -62,7 +62,7 @@ def run_block(address: int, first: int, last: int, stages: int) -> Any:
         if free:
             choose_cells(s, free)
         if busy:
-            choose_behaviours(s, busy)
+            choose_behaviours(s, first, last, busy)
     if stages & ACT:
         if s.lasting:
             persist(s, first, last)

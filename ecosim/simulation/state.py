@@ -99,6 +99,7 @@ class State:
         for group, description in enumerate(setting.descriptions):
             rule = description.rule
             layout, address = compile_rule(rule, description.variant)
+            layout.fields["v"].words(self.population.v)  # fails unless it is laid out as was compiled in
             arrays = {name: self.population.arrays[f"{rule.name}.{name}"] for name in rule.arrays}
             self.frames.put(group, None, layout, rule=address, **description.fields, **arrays)
 

@@ -16,6 +16,13 @@ SIDE = WIDTH if has_wide_vectors() else WIDTH // 2  # a larger square would not 
 LINE, PLACES = ir.VectorType(ir.FloatType(), SIDE), ir.VectorType(ir.IntType(32), SIDE)
 
 
+def _places(bit: int, half: int) -> Any:
+    """What one of two lines takes from the pair, in the round for that bit of their numbers."""
+    if bit < 4:  # within each four, two rounds of interleaving do it
+        return PLACES([n & ~3 | (n & 2) >> 1 | 2 * bool(half) | SIDE * (n & 1) for n in range(SIDE)])
+    return PLACES([n & ~bit | half | SIDE * bool(n & bit) for n in range(SIDE)])
+
+
 @intrinsic
 def _transpose_square(typing: Any, source: Any, target: Any, row: Any, column: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -25,12 +32,11 @@ def _transpose_square(typing: Any, source: Any, target: Any, row: Any, column: A
             return builder.bitcast(place, LINE.as_pointer())
 
         lines = [builder.load(line(source, args[0], args[2], k, args[3]), align=4) for k in range(SIDE)]
-        for bit in (8, 4, 2, 1)[SIDE < WIDTH :]:  # each round exchanges that bit of a number's row and column
+        for bit in (8, 4, 2, 1)[SIDE < WIDTH :]:
             for k in (k for k in range(SIDE) if not k & bit):
                 pair = lines[k], lines[k | bit]
                 for half in (0, bit):
-                    places = [n & ~bit | half | (SIDE if n & bit else 0) for n in range(SIDE)]
-                    lines[k | half] = builder.shuffle_vector(*pair, PLACES(places))
+                    lines[k | half] = builder.shuffle_vector(*pair, _places(bit, half))
         for k, turned in enumerate(lines):
             keep_apart(builder, builder.store(turned, line(target, args[1], args[3], k, args[2]), 4), target)
         return context.get_dummy_value()

@@ -231,26 +231,30 @@ def whole_vectors(count: int) -> int:
 
 
 @intrinsic
-def _round_and_raise(typing: Any, x: Any) -> Any:
-    """The nearest whole number n, and 2^n."""
+def _rounded(typing: Any, x: Any) -> Any:
+    return x(x), lambda context, builder, signature, args: llvm(
+        builder, "rint", [args[0].type], args[0].type, *args
+    )
+
+
+@intrinsic
+def _doubled(typing: Any, x: Any, times: Any) -> Any:
+    """x * 2^times, by adding to the exponent."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        kind, wide = args[0].type, x == VECTOR
-        bits = NUMBERS if wide else NUMBERS.element
-        n = llvm(builder, "rint", [kind], kind, *args)
-        bias, shift = (bits([k] * WIDTH if wide else k) for k in (127, 23))
-        power = builder.bitcast(builder.shl(builder.add(builder.fptosi(n, bits), bias), shift), kind)
-        return context.make_tuple(builder, signature.return_type, [n, power])
+        bits, shift = (NUMBERS, [23] * WIDTH) if x == VECTOR else (NUMBERS.element, 23)
+        raised = builder.shl(builder.fptosi(args[1], bits), bits(shift))
+        return builder.bitcast(builder.add(builder.bitcast(args[0], bits), raised), args[0].type)
 
-    return types.UniTuple(x, 2)(x), build
+    return x(x, x), build
 
 
 @inline
 def exp(x: Any) -> Any:
     """e^x for x <= 0, to single precision, and never below e^-60."""
     y = maximum(x, F(-60)) * F(1.4426950409)
-    n, power = _round_and_raise(y)
+    n = _rounded(y)
     # The polynomial that is nearest to 2^r, in pairs of terms that need not wait for each other.
     r = y - n
     high = F(0.240222421) + r * F(0.0555073374) + r * r * (F(0.00967151264) + r * F(0.00132647291))
-    return (F(1) + r * F(0.693146978) + r * r * high) * power
+    return _doubled(F(1) + r * F(0.693146978) + r * r * high, n)

@@ -49,6 +49,7 @@ def _fields(rule: Rule, fixed: Mapping[str, int]) -> dict[str, Field]:
     fields = FIELDS | rule.fields
     fields["v"] = replace(fields["v"], contiguous=1 if fixed["dense"] else 2)
     pitches = dict.fromkeys(("element", "intensity"), fixed["width"])
+    pitches["v"] = 0 if fixed["dense"] else fixed["one_span"] or fixed.get("behaviours", 0)
     if behaviours := fixed["one_span"]:
         pitches |= dict.fromkeys(PADDED, padded(behaviours)) | {"z_by_lane": WIDTH}
     fields |= {name: replace(fields[name], pitch=pitch or None) for name, pitch in pitches.items()}
