@@ -32,7 +32,7 @@ from .resources import use_up
 from .rules.passes import CLEAR, START, ask
 from .sharing import add
 from .stepping import stop
-from .traits import exact_trait, line_up
+from .traits import age_of, exact_trait, line_up
 
 SURVIVES, STARVATION, AGE, REMOVED, REPLACED, BREEDS = range(6)
 CAUSES = ("starvation", "age", "removed", "replaced")  # of death, from 1
@@ -61,7 +61,7 @@ def mark_fates(s: Frame, first: int, last: int) -> None:
     for k in range(last - first):
         a, breed_at, max_age = first + k, s.lined_up[0, k], s.lined_up[1, k]
         fate = BREEDS if (s.breeds != 0) & (s.energy[a] + CRUMB >= breed_at) else SURVIVES
-        fate = AGE if s.age[a] >= max_age else fate
+        fate = AGE if age_of(s, a) >= max_age else fate
         fate = STARVATION if s.energy[a] <= CRUMB else fate
         s.fate[a] = fate if s.role[a] != GONE else SURVIVES
         due += s.fate[a] != SURVIVES

@@ -77,17 +77,30 @@ def element(s: Frame, state: int, j: int) -> Any:
 
 
 @inline
+def age_of(s: Frame, a: int) -> Any:
+    """AVX2 converts a vector of whole numbers only if they have no sign."""
+    return np.float64(np.uint64(s.age[a]))
+
+
+@outlined
+def _check_bound(s: Frame, first: int, last: int, drive: int, bound: int) -> None:
+    """Takes the drive from those that are not within one of its bounds."""
+    line_up(s, first, last, s.drives[drive, bound], 0)
+    for k in range(last - first):
+        level = s.energy[first + k] if bound < AGE_BELOW else age_of(s, first + k)
+        within = level < s.lined_up[0, k] if bound in (ENERGY_BELOW, AGE_BELOW) else level > s.lined_up[0, k]
+        s.context[first + k] &= ~((not within) << drive)
+
+
+@inline
 def feel_drives(s: Frame, first: int, last: int) -> None:
     for k in range(last - first):
-        s.context[first + k] = 0
-    for drive in range(s.drives.shape[0]):
+        s.context[first + k] = (1 << s.drives.shape[0]) - 1
+    for drive in few(s.drives.shape[0]):
         for bound in few(s.drives.shape[1]):
-            line_up(s, first, last, s.drives[drive, bound], bound)
-        for k in range(last - first):
-            energy, age = s.energy[first + k], s.age[first + k]
-            holds = (s.lined_up[ENERGY_ABOVE, k] < energy) & (energy < s.lined_up[ENERGY_BELOW, k])
-            holds &= (s.lined_up[AGE_ABOVE, k] < age) & (age < s.lined_up[AGE_BELOW, k])
-            s.context[first + k] |= holds << drive
+            slot = s.drives[drive, bound]
+            if slot < 0 or abs(s.constants[slot]) < np.inf:
+                _check_bound(s, first, last, drive, bound)
 
 
 @inline

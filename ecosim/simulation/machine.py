@@ -37,7 +37,7 @@ class Machine:
                 thread,
                 now=np.zeros(16, np.int64),
                 sight=_scratch("sight", 3),
-                lined_up=_scratch("lined_up", 4),
+                lined_up=_scratch("lined_up", 2),
                 cells_seen=_scratch("cells_seen", NINE),
                 **lanes,
             )

@@ -7,12 +7,13 @@ import numpy as np
 from ..chance import below, die, mix
 from ..frame import Frame
 from ..grid import distance
-from ..native import WIDTH, append_where, few, inline, outlined
+from ..native import WIDTH, bits_of, count_bits, few, inline, nth_bit, outlined
 from ..native.vectors import at_most, exceeds, load, where
 from .allowed import bar_of, pair_up, radius_of
 from .tiles import near_rows
 
 F = np.float32
+STRETCH = 2 * WIDTH  # places that are looked at together
 
 
 @inline
@@ -22,34 +23,47 @@ def _is_allowed(s: Frame, a: int, radius: int, bar: Any, x: Any, y: Any, standin
 
 
 @inline
-def _pick_nearby(s: Frame, a: int, first: int, last: int) -> Any:
-    """A place in `near`, or -1."""
+def _allowed_among(s: Frame, a: int, radius: int, bar: Any, first: int, last: int) -> Any:
+    """A bit for each of a stretch of places in `near`."""
+    allowed = 0
+    for half in range(0, STRETCH, WIDTH):
+        n = first + half
+        flags = _is_allowed(s, a, radius, bar, load(s.near_x, n), load(s.near_y, n), load(s.near_standing, n))
+        allowed |= bits_of(flags) << half
+    return allowed & ((1 << min(last - first, STRETCH)) - 1)
+
+
+@inline
+def _narrow_down(s: Frame, a: int, first: int, last: int) -> Any:
+    """A stretch of `near` and those allowed in it, as bits. It is drawn in proportion to their number."""
     word, radius, bar = die(s, a), radius_of(s, a), bar_of(s, a)
     # A lucky glance is as fair as a full count, and in a crowd far quicker.
     for glance in few((last - first) // 64):
         n = first + below(mix(word, -1 - glance), last - first)
         if _is_allowed(s, a, radius, bar, s.near_x[n], s.near_y[n], s.near_standing[n]):
-            return n
-    allowed = 0
-    for pair in few((last - first + 2 * WIDTH - 1) // (2 * WIDTH)):  # most need one turn, which is foreseen
-        for half in range(2):
-            n = first + (2 * pair + half) * WIDTH
-            flags = _is_allowed(
-                s, a, radius, bar, load(s.near_x, n), load(s.near_y, n), load(s.near_standing, n)
-            )
-            allowed = append_where(s.watch_pool, allowed, n, last, flags)
-    return (s.watch_pool[below(word, allowed)] + 1) * (allowed > 0) - 1
+            return n, 1
+    start, allowed = first, _allowed_among(s, a, radius, bar, first, last)
+    total = count_bits(allowed)
+    for turn in few((last - first - 1) // STRETCH):  # most need none, which is foreseen
+        n = first + (turn + 1) * STRETCH
+        more = _allowed_among(s, a, radius, bar, n, last)
+        total += count_bits(more)
+        if below(mix(word, turn), total) < count_bits(more):
+            start, allowed = n, more
+    return start, allowed
 
 
 @outlined
 def find_nearby(s: Frame, free: int) -> Any:
-    found = 0
     for k in range(free):
         s.sight[0, k], s.sight[1, k] = near_rows(s, s.free[k])
     for k in range(free):
-        s.noted[k] = _pick_nearby(s, s.free[k], s.sight[0, k], s.sight[1, k])
+        s.sight[0, k], s.sight[1, k] = _narrow_down(s, s.free[k], s.sight[0, k], s.sight[1, k])
+    found = 0
     for k in range(free):
-        found = pair_up(s, found, s.free[k], s.noted[k])
+        s.listed[found] = k
+        found += s.sight[1, k] != 0
     for k in range(found):
-        s.demonstrator[k] = s.near[s.demonstrator[k]]
+        a, start, allowed = s.free[s.listed[k]], s.sight[0, s.listed[k]], s.sight[1, s.listed[k]]
+        pair_up(s, k, a, s.near[start + nth_bit(allowed, below(die(s, a), count_bits(allowed)))])
     return found

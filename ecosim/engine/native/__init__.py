@@ -5,7 +5,7 @@ from .compiling import callback, compile_callback, entry, warm_up
 from .digests import digest_of
 from .fragments import inline, instead_of, outlined
 from .frames import Field, FrameType
-from .lists import append_where, list_flagged
+from .lists import append_where, bits_of, count_bits, list_flagged, nth_bit
 from .loops import few, spans_or_range
 from .machine import (
     atomic_add,
@@ -30,10 +30,12 @@ __all__ = [
     "append_where",
     "atomic_add",
     "atomic_max",
+    "bits_of",
     "call",
     "callback",
     "clear_row",
     "compile_callback",
+    "count_bits",
     "digest_of",
     "entry",
     "exp",
@@ -44,6 +46,7 @@ __all__ = [
     "list_flagged",
     "load_word",
     "meet",
+    "nth_bit",
     "outlined",
     "padded",
     "prefetch",

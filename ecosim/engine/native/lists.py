@@ -84,3 +84,30 @@ def append_where(typing: Any, listed: Any, count: Any, first: Any, stop: Any, fl
         return _append(context, builder, signature, args, kept)
 
     return types.int64(listed, types.int64, types.int64, types.int64, VECTOR), build
+
+
+@intrinsic
+def bits_of(typing: Any, flags: Any) -> Any:
+    """A bit for each flag, from the lowest."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kept = builder.fcmp_ordered("!=", args[0], FLOATS(None))
+        return builder.zext(builder.bitcast(kept, ir.IntType(WIDTH)), WORD)
+
+    return types.int64(VECTOR), build
+
+
+@intrinsic
+def count_bits(typing: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda context, builder, signature, args: builder.ctpop(args[0])
+
+
+@inline
+def nth_bit(bits: int, n: int) -> Any:
+    """The place of one of those that are set among the lowest 32, counting from 0."""
+    place = 0
+    for width in (16, 8):
+        lower = count_bits((bits >> place) & ((1 << width) - 1))
+        beyond = n >= lower
+        place, n = place + width * beyond, n - lower * beyond
+    return place + np.int64(PLACES[(bits >> place) & 255, n])
