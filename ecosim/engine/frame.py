@@ -319,7 +319,7 @@ class Thread:
     z = array("float32", 2)  # [option, lane]: preferences, then weights. A known pitch invites slow scatters.
     z_by_lane = Field("float32", 2, roomy=True)  # [lane, option]: the same, as spans write and read it
     watch_pool = rows()  # one animal's places in `near`, or a block's edges of the network
-    tie_lane = array("uint16")  # the watcher of each such edge
+    tie_lane = rows()  # the watcher of each such edge
 
 
 class Scratch:

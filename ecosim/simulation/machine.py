@@ -53,7 +53,7 @@ class Machine:
                     z=_scratch("z", options),
                     z_by_lane=_scratch("z_by_lane", PITCH, length=options),
                     watch_pool=_scratch("watch_pool", length=candidates + WIDTH),
-                    tie_lane=np.empty(candidates + WIDTH, np.uint16),
+                    tie_lane=np.empty(candidates + WIDTH, np.int32),
                 )
 
     def command(

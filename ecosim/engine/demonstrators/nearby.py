@@ -7,7 +7,7 @@ import numpy as np
 from ..chance import below, die, mix
 from ..frame import Frame
 from ..grid import distance
-from ..native import WIDTH, bits_of, count_bits, few, inline, nth_bit, outlined
+from ..native import WIDTH, bits_of, count_bits, few, inline, lowest, nth_bit, outlined
 from ..native.vectors import at_most, exceeds, load, where
 from .allowed import bar_of, pair_up, radius_of
 from .tiles import near_rows
@@ -30,7 +30,7 @@ def _allowed_among(s: Frame, a: int, radius: int, bar: Any, first: int, last: in
         n = first + half
         flags = _is_allowed(s, a, radius, bar, load(s.near_x, n), load(s.near_y, n), load(s.near_standing, n))
         allowed |= bits_of(flags) << half
-    return allowed & ((1 << min(last - first, STRETCH)) - 1)
+    return lowest(allowed, last - first)
 
 
 @inline

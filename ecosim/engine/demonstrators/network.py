@@ -6,8 +6,8 @@ import numpy as np
 
 from ..chance import die
 from ..frame import Frame
-from ..native import WIDTH, append_where, inline, prefetch
-from ..native.vectors import exceeds, look_up
+from ..native import WIDTH, append_bits, bits_of, inline, lowest, prefetch
+from ..native.vectors import exceeds, look_up, splat, store
 from ..softmax import luck
 from .allowed import bar_of, in_sight, pair_up
 
@@ -23,9 +23,16 @@ def end_show(s: Frame) -> None:
 
 
 @inline
+def _add_ties(s: Frame, ties: int, lane: int, first: int, edges: int) -> Any:
+    store(s.tie_lane, ties, splat(lane))
+    return append_bits(s.watch_pool, ties, first, edges)
+
+
+@inline
 def _list_ties(s: Frame, watchers: int) -> Any:
     """Lists each edge to one who steps and stands high enough, with its watcher's lane."""
     ties, nodes = 0, s.first_edge.shape[0] - 1
+    found = 0, 0, 0  # listed a turn late, so that the processor need not wait for it
     for k in range(watchers):
         node = s.node[s.listed[k]]
         first, last = (s.first_edge[node], s.first_edge[node + 1]) if 0 <= node < nodes else (0, 0)
@@ -33,12 +40,11 @@ def _list_ties(s: Frame, watchers: int) -> Any:
         while first < last:
             prefetch(s.edge_node, first + AHEAD)
             prefetch(s.edge_weight, first + AHEAD)
-            for n in range(WIDTH):
-                s.tie_lane[ties + n] = k
             standing = look_up(s.node_standing, s.edge_node, first)
-            ties = append_where(s.watch_pool, ties, first, last, exceeds(standing, bar))
+            ties = _add_ties(s, ties, *found)
+            found = k, first, lowest(bits_of(exceeds(standing, bar)), last - first)
             first += WIDTH
-    return ties
+    return _add_ties(s, ties, *found)
 
 
 @inline

@@ -5,7 +5,7 @@ from .compiling import callback, compile_callback, entry, warm_up
 from .digests import digest_of
 from .fragments import inline, instead_of, outlined
 from .frames import Field, FrameType
-from .lists import append_where, bits_of, count_bits, list_flagged, nth_bit
+from .lists import append_bits, append_where, bits_of, count_bits, list_flagged, lowest, nth_bit
 from .loops import few, spans_or_range
 from .machine import (
     atomic_add,
@@ -27,6 +27,7 @@ __all__ = [
     "Field",
     "FrameType",
     "SpanType",
+    "append_bits",
     "append_where",
     "atomic_add",
     "atomic_max",
@@ -45,6 +46,7 @@ __all__ = [
     "instead_of",
     "list_flagged",
     "load_word",
+    "lowest",
     "meet",
     "nth_bit",
     "outlined",

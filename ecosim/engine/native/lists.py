@@ -14,16 +14,16 @@ from numba.extending import intrinsic
 from .fragments import inline
 from .frames import WORD, keep_apart, locate
 from .machine import has_wide_vectors
-from .vectors import FLOATS, NUMBERS, VECTOR, WIDTH, counting, llvm, spread, up_to
+from .vectors import FLOATS, NUMBERS, VECTOR, WIDTH, counting, llvm, spread
 
 # For each byte, the places of its bits that are set, padded to eight.
 PLACES = np.argsort(~np.arange(256)[:, None] >> np.arange(8) & 1, kind="stable").astype(np.uint8)
 
 
-def _packed(context: Any, builder: Any, kept: Any) -> Iterator[tuple[Any, Any]]:
-    """Vectors that start with the places that are kept, each with the bits of those."""
-    bits = builder.zext(builder.bitcast(kept, ir.IntType(WIDTH)), WORD)
+def _packed(context: Any, builder: Any, bits: Any) -> Iterator[tuple[Any, Any]]:
+    """Vectors that start with the places of the bits that are set, each with its share of the bits."""
     if has_wide_vectors():  # elsewhere LLVM would pack them one by one
+        kept = builder.bitcast(builder.trunc(bits, ir.IntType(WIDTH)), ir.VectorType(ir.IntType(1), WIDTH))
         places = counting(builder, WORD(0)), kept, NUMBERS(ir.Undefined)
         yield llvm(builder, "experimental.vector.compress", [NUMBERS], NUMBERS, *places), bits
         return
@@ -36,31 +36,40 @@ def _packed(context: Any, builder: Any, kept: Any) -> Iterator[tuple[Any, Any]]:
         yield builder.add(places, eight([half] * 8)), byte
 
 
-def _append(context: Any, builder: Any, signature: Any, args: Any, kept: Any) -> Any:
-    """The first arguments are the list, its length so far, and the first place. Returns its new length."""
-    listed, count, first = signature.args[0], args[1], builder.trunc(args[2], NUMBERS.element)
-    for offsets, bits in _packed(context, builder, kept):
-        places = builder.add(offsets, spread(builder, first, offsets.type.count))
-        end = builder.bitcast(
-            locate(context, builder, listed, args[0], types.int64, count), places.type.as_pointer()
-        )
-        keep_apart(builder, builder.store(places, end, align=4), listed)
-        count = builder.add(count, builder.ctpop(bits))
-    return count
+@intrinsic
+def append_bits(typing: Any, listed: Any, count: Any, first: Any, bits: Any) -> Any:
+    """Appends those of the sixteen places from `first` on whose bit is set. Returns the list's new length."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        count, first = args[1], builder.trunc(args[2], NUMBERS.element)
+        for offsets, share in _packed(context, builder, args[3]):
+            places = builder.add(offsets, spread(builder, first, offsets.type.count))
+            end = locate(context, builder, listed, args[0], types.int64, count)
+            keep_apart(
+                builder, builder.store(places, builder.bitcast(end, places.type.as_pointer()), 4), listed
+            )
+            count = builder.add(count, builder.ctpop(share))
+        return count
+
+    return types.int64(listed, types.int64, types.int64, types.int64), build
+
+
+def _as_bits(builder: Any, kept: Any) -> Any:
+    return builder.zext(builder.bitcast(kept, ir.IntType(WIDTH)), WORD)
 
 
 @intrinsic
-def _append_flagged(typing: Any, listed: Any, count: Any, first: Any, flags: Any, bits: Any) -> Any:
+def _flagged(typing: Any, flags: Any, first: Any, bits: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         octets = ir.VectorType(ir.IntType(8), WIDTH)
-        source = locate(context, builder, flags, args[3], types.int64, args[2])
-        found = keep_apart(
-            builder, builder.load(builder.bitcast(source, octets.as_pointer()), align=1), flags
+        source = builder.bitcast(
+            locate(context, builder, flags, args[0], types.int64, args[1]), octets.as_pointer()
         )
-        wanted = builder.and_(found, spread(builder, builder.trunc(args[4], octets.element)))
-        return _append(context, builder, signature, args, builder.icmp_unsigned("!=", wanted, octets(None)))
+        found = keep_apart(builder, builder.load(source, align=1), flags)
+        wanted = builder.and_(found, spread(builder, builder.trunc(args[2], octets.element)))
+        return _as_bits(builder, builder.icmp_unsigned("!=", wanted, octets(None)))
 
-    return types.int64(listed, types.int64, types.int64, flags, types.int64), build
+    return types.int64(flags, types.int64, types.int64), build
 
 
 @inline
@@ -71,19 +80,8 @@ def list_flagged(flags: Any, first: int, last: int, bits: int, listed: Any) -> A
     """
     count = 0
     for start in range(first, last, WIDTH):
-        count = _append_flagged(listed, count, start, flags, bits)
+        count = append_bits(listed, count, start, _flagged(flags, start, bits))
     return count
-
-
-@intrinsic
-def append_where(typing: Any, listed: Any, count: Any, first: Any, stop: Any, flags: Any) -> Any:
-    """Appends those of the sixteen places from `first` on that are short of `stop`, and have a flag."""
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        kept = builder.and_(up_to(builder, *args[2:4]), builder.fcmp_ordered("!=", args[4], FLOATS(None)))
-        return _append(context, builder, signature, args, kept)
-
-    return types.int64(listed, types.int64, types.int64, types.int64, VECTOR), build
 
 
 @intrinsic
@@ -91,10 +89,21 @@ def bits_of(typing: Any, flags: Any) -> Any:
     """A bit for each flag, from the lowest."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        kept = builder.fcmp_ordered("!=", args[0], FLOATS(None))
-        return builder.zext(builder.bitcast(kept, ir.IntType(WIDTH)), WORD)
+        return _as_bits(builder, builder.fcmp_ordered("!=", args[0], FLOATS(None)))
 
     return types.int64(VECTOR), build
+
+
+@inline
+def lowest(bits: int, n: int) -> Any:
+    """Keeps the first `n` of up to 32 bits."""
+    return bits & ((1 << min(n, 32)) - 1)
+
+
+@inline
+def append_where(listed: Any, count: int, first: int, stop: int, flags: Any) -> Any:
+    """Appends those of the sixteen places from `first` on that are short of `stop`, and have a flag."""
+    return append_bits(listed, count, first, lowest(bits_of(flags), stop - first))
 
 
 @intrinsic
@@ -107,7 +116,7 @@ def nth_bit(bits: int, n: int) -> Any:
     """The place of one of those that are set among the lowest 32, counting from 0."""
     place = 0
     for width in (16, 8):
-        lower = count_bits((bits >> place) & ((1 << width) - 1))
+        lower = count_bits(lowest(bits >> place, width))
         beyond = n >= lower
         place, n = place + width * beyond, n - lower * beyond
     return place + np.int64(PLACES[(bits >> place) & 255, n])

@@ -217,8 +217,11 @@ def look_up(typing: Any, values: Any, links: Any, first: Any) -> Any:
 @intrinsic
 def store(typing: Any, array: Any, index: Any, vector: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        place = builder.bitcast(locate(context, builder, array, args[0], index, args[1]), FLOATS.as_pointer())
-        keep_apart(builder, builder.store(args[2], place, align=4), array)
+        items = builder.fptosi(args[2], NUMBERS) if array.stored == types.int32 else args[2]
+        place = builder.bitcast(
+            locate(context, builder, array, args[0], index, args[1]), items.type.as_pointer()
+        )
+        keep_apart(builder, builder.store(items, place, align=4), array)
         return context.get_dummy_value()
 
     return types.none(array, index, VECTOR), build
