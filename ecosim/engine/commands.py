@@ -105,4 +105,4 @@ def choice_probabilities(address: int, a: int, state: int, context: int, out: An
     softmax(s, s.behaviours, 1)
     s.state[a], s.context[a] = held
     for b in range(s.behaviours):
-        out[b] = s.z[b, 0] / s.total[0] if s.z[b, 0] > 1e-26 else 0
+        out[b] = s.z[b, 0] if s.z[b, 0] > 1e-26 else 0

@@ -159,6 +159,7 @@ class Description:
     element = array("int32", 2)  # [state, j]
     intensity = array("float32", 2)
     stimulus_size = array("int32")
+    stimulus_power = array("float32")
     restricted = number()
     available = array("uint8", 3)  # [context, state, behaviour]
     by_menu = number()  # whether choices go through the menu. See `options`.
@@ -182,6 +183,7 @@ class Description:
     # Its predispositions. The tables hold numbers or the marks of genes, for `traits.innate`.
     biased = number()
     surprisable = number()
+    born_with_v = number()
     beta_table = array("float32", 3)  # [context, element, behaviour]
     bias_table = array("float32", 3)
     surprise_table = array("float32", 3)

@@ -55,10 +55,10 @@ def inherit(s: Frame, a: int, mother: int, newest: int) -> None:
             s.genes[a, gene] = _mutated(s, gene, borrowed, mix(word, 4))
 
 
-@inline
+@outlined
 def endow(s: Frame, a: int) -> None:
     """Gives it its innate `v` and `w`."""
     for i in range(s.w.shape[1]):
         s.w[a, i] = innate(s, a, s.w_table[i])
         for b in range(s.behaviours):
-            s.v[a, i, b] = innate(s, a, s.v_table[i, b])
+            s.v[a, i, b] = innate(s, a, s.v_table[i, b]) if s.born_with_v else 0

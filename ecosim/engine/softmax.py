@@ -22,7 +22,7 @@ def note_preference(s: Frame, option: int, lane: int, preference: Any) -> None:
 
 
 @inline
-def weight(s: Frame, option: int, lane: int) -> Any:
+def probability(s: Frame, option: int, lane: int) -> Any:
     return s.z[option, lane]
 
 
@@ -31,8 +31,8 @@ def _note_preferences(s: Frame, options: Any, lane: int, preferences: Any) -> No
     s.z_by_lane[lane, options] = preferences
 
 
-@instead_of(weight, SpanType)
-def _weights(s: Frame, options: Any, lane: int) -> Any:
+@instead_of(probability, SpanType)
+def _probabilities(s: Frame, options: Any, lane: int) -> Any:
     return s.z_by_lane[lane, options]
 
 
@@ -51,9 +51,11 @@ def _exponentiate(s: Frame, options: int, k: int, cumulative: bool) -> Any:
 
 @outlined
 def softmax(s: Frame, options: int, lanes: int) -> None:
-    """Turns the preferences in `z` into weights, and sums them in `total`."""
+    """Turns the preferences in `z` into probabilities."""
     for k in range(0, lanes, WIDTH):
-        store(s.total, k, _exponentiate(s, options, k, False))
+        share = F(1) / _exponentiate(s, options, k, False)
+        for option in range(options):
+            store(s.z, (option, k), load(s.z, (option, k)) * share)
 
 
 @inline

@@ -77,6 +77,12 @@ def element(s: Frame, state: int, j: int) -> Any:
 
 
 @inline
+def power(s: Frame, state: int) -> Any:
+    """The sum of x_i^2."""
+    return F(1) if s.unit else s.stimulus_power[state]
+
+
+@inline
 def age_of(s: Frame, a: int) -> Any:
     """AVX2 converts a vector of whole numbers only if they have no sign."""
     return np.float64(np.uint64(s.age[a]))

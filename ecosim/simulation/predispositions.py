@@ -116,6 +116,7 @@ class Predispositions:
             **self.repertoires(),
             **{f"{parameter}_genes": self.genes(parameter) for parameter in CHOOSING},
             "outcome_kind": self.outcome_kind,
+            "born_with_v": bool(self.rules("v")),
             "biased": bool(self.rules("bias")),
             "surprisable": bool(self.rules("surprise")),
         }

@@ -44,4 +44,5 @@ def stimulus_fields(tables: TaskTables, memory: int, dense: bool) -> tuple[dict[
         element[n, : size[n]], intensity[n, : size[n]] = list(stimulus), list(stimulus.values())
     unit = not dense and all(list(stimulus.values()) == [1] for stimulus in stimuli.values())
     variant = {"unit": unit, "width": 0 if dense or width > PADDED else width, "dense": dense}
-    return {"element": element, "intensity": intensity, "stimulus_size": size}, variant
+    sums = {"stimulus_size": size, "stimulus_power": np.square(intensity).sum(axis=1)}
+    return {"element": element, "intensity": intensity} | sums, variant

@@ -8,8 +8,8 @@ from ..frame import Frame
 from ..native import inline, spans_or_range
 from ..native.vectors import at_most, equal, where
 from ..options import unavailable
-from ..softmax import weight
-from ..traits import alpha_v, alpha_w, beta, bias, element, size, trait
+from ..softmax import probability
+from ..traits import alpha_v, alpha_w, beta, bias, element, power, size, trait
 
 F = np.float32
 TINY = F(1e-20)  # a beta below this leaves nothing to learn by imitation
@@ -110,16 +110,6 @@ def damp(s: Frame, load: Any) -> Any:
 
 
 @inline
-def power(s: Frame, state: int) -> Any:
-    """The sum of x_i^2."""
-    total = F(0)
-    for j in range(size(s, state)):
-        x = element(s, state, j)[1]
-        total += x * x
-    return total
-
-
-@inline
 def watched_rate(s: Frame, rate: Any, state: int) -> Any:
     """rate / N."""
     return rate / max(F(1), rate * power(s, state))
@@ -141,7 +131,7 @@ def shrink(s: Frame, step: Step, damping: Any) -> None:
 @inline
 def own_probability(s: Frame, b: int, lane: int) -> Any:
     """In `watch`: P(b), the probability that the observer would have done `b`."""
-    return weight(s, b, lane) / s.total[lane]
+    return probability(s, b, lane)
 
 
 @inline
