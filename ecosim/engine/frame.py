@@ -29,8 +29,9 @@ SAME = -1  # among an end's leftovers: the state that the animal gave up in
 TOP, VACANCIES, ALIVE, ACTIVE, TO_SAMPLE, DUE, ADULTS, CENSUS = range(8)
 NEXT_ID, LAST_ACTIVE = range(2)  # items of `counters`
 # Items of `now`: the tick under way, from 1; its row of the tallies; whether it is that interval's last;
-# the first tick whose stage of growth is still to come; the row whose draw is first in `dice`.
-TICK, INTERVAL, CLOSING, GROWTH, ROLLED = range(5)
+# the first tick whose stage of growth is still to come; the row whose draw is first in `dice`;
+# the block's first row if all of it steps, or else -1.
+TICK, INTERVAL, CLOSING, GROWTH, ROLLED, ALL_BUSY = range(6)
 
 SITE = np.dtype(
     [
@@ -53,8 +54,8 @@ def trait() -> Any:
     return Field()
 
 
-def array(dtype: str, ndim: int = 1, pitch: int | None = None) -> Any:
-    return Field(dtype, ndim, pitch=pitch)
+def array(dtype: str, ndim: int = 1, pitch: int | None = None, **promises: Any) -> Any:
+    return Field(dtype, ndim, pitch=pitch, **promises)
 
 
 def rows() -> Any:
@@ -138,7 +139,7 @@ class Tasks:
     continues = array("float32")  # 1 in a state with a choice, else 0
     limit = array("int32")  # the length at which an attempt stops there: max_steps, or 0 at an end
     fresh = array("uint16")  # the same state, with no previous stimulus to remember
-    leads = array("int64", 2)  # [state, behaviour]: a lottery, see `chance.draw`
+    leads = array("int64", 2, scatters=True)  # [state, behaviour]: a lottery, see `chance.draw`
     leaves = array("int64")  # [state]: a lottery
     tickets = array("int64", 2, pitch=4)
     criteria = array("int64", 2)  # [criterion, column]
@@ -319,8 +320,8 @@ class Thread:
     cells_seen = array("float32", 2)  # [option, lane]: the same, cell by cell
     lined_up = array("float64", 2, PITCH)  # [line, lane]: see `traits.line_up`
     z = array("float32", 2)  # [option, lane]: preferences, then weights. A known pitch invites slow scatters.
-    z_by_lane = Field("float32", 2, roomy=True)  # [lane, option]: the same, as spans write and read it
-    watch_pool = rows()  # one animal's places in `near`, or a block's edges of the network
+    z_by_lane = array("float32", 2, roomy=True)  # [lane, option]: the same, as spans write and read it
+    tie_edge = rows()  # those of a block's edges in the network that lead to a demonstrator
     tie_lane = rows()  # the watcher of each such edge
 
 

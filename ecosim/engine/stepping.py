@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from .busy import busy_row
 from .chance import ENTERING, bits, die, draw, high, low
 from .criteria import SUCCESSES, judge, note_skills
 from .frame import ACTIVE, FREE, GONE, INTERVAL, LAST_ACTIVE, OCCUPIED, PAUSED, STEPPING, TICK, WAITING, Frame
@@ -16,21 +17,14 @@ from .sharing import add, raise_to
 from .softmax import luck, pick
 
 
-@inline
-def list_busy(s: Frame, first: int, last: int) -> Any:
-    """Lists those of a block that step in this tick, and returns their number."""
-    return list_flagged(s.role, first, last, STEPPING, s.busy)
-
-
 @outlined
-def choose_behaviours(s: Frame, first: int, last: int, busy: int) -> None:
-    everyone = busy == last - first  # as is usual in the lab. Then the loops vectorise.
+def choose_behaviours(s: Frame, busy: int) -> None:
     ask(s, CHOICES, busy)
     for k in range(busy):
-        s.luck[k] = luck(die(s, first + k if everyone else s.busy[k]))
+        s.luck[k] = luck(die(s, busy_row(s, k)))
     pick(s, s.menu_width if s.by_menu else s.behaviours, busy)
     for k in range(busy):
-        s.behaviour[first + k if everyone else s.busy[k]] = np.int32(s.picked[k])
+        s.behaviour[busy_row(s, k)] = np.int32(s.picked[k])
     for k in range(busy if s.by_menu else 0):
         a = s.busy[k]
         s.behaviour[a] = option(s, a, s.state[a], s.behaviour[a])
@@ -45,10 +39,10 @@ def persist(s: Frame, first: int, last: int) -> None:
         s.role[a] = OCCUPIED if s.remaining[a] else STEPPING
 
 
-@inline
+@outlined
 def act(s: Frame, busy: int) -> None:
     for k in range(busy):
-        a = s.busy[k]
+        a = busy_row(s, k)
         s.outcome[a] = draw(s, s.leads[s.state[a], s.behaviour[a]], low(die(s, a)))
 
 
@@ -60,7 +54,7 @@ def conclude(s: Frame, busy: int) -> None:
     for k in range(busy if s.steps_log.shape[0] else 0):
         if s.sampled[s.busy[k]]:
             log_step(s, s.busy[k])
-    ended = _pay(s, busy, True) if s.by_attempts else _pay(s, busy, False)
+    ended = _pay(s, busy)
     for k in range(ended if s.in_world else 0):
         prefetch(s.stock, s.site[s.listed[k]])
     _note_attempts(s, ended)
@@ -72,16 +66,16 @@ def conclude(s: Frame, busy: int) -> None:
         _review(s, _enter_again(s, ended, True) if s.by_attempts else _enter_again(s, ended, False))
 
 
-@inline
-def _pay(s: Frame, busy: int, by_attempts: bool) -> Any:
+@outlined
+def _pay(s: Frame, busy: int) -> Any:
     """Lists those whose attempt is over, and notes the state that each was last in."""
     ended, now = 0, s.now[INTERVAL]
     for k in range(busy):
-        a = s.busy[k]
-        s.choices[s.interval[a] if by_attempts else now, s.state[a], s.behaviour[a]] += 1
+        a = busy_row(s, k)
+        s.choices[s.interval[a] if s.by_attempts else now, s.state[a], s.behaviour[a]] += 1
         s.energy[a] += s.payoff[s.outcome[a]] - s.cost[s.behaviour[a]]
     for k in range(busy):
-        a = s.busy[k]
+        a = busy_row(s, k)
         state, outcome, length = s.state[a], s.outcome[a], s.length[a] + 1
         s.state[a], s.length[a] = outcome, length
         s.listed[ended], s.noted[ended] = a, state

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from .busy import list_busy
 from .chance import ACTING, roll
 from .demonstrators.network import end_show
 from .demonstrators.tiles import list_by_tile
@@ -24,7 +25,7 @@ from .native import call, callback, entry, few, inline, list_flagged, meet, outl
 from .recording import MOVES, close_interval, set_clock
 from .resources import regrow
 from .rules import passes
-from .stepping import act, choose_behaviours, conclude, keep_pace, list_busy, persist
+from .stepping import act, choose_behaviours, conclude, keep_pace, persist
 from .traits import feel_drives
 from .watching import PARTNER, go_on_show, watch
 
@@ -62,7 +63,7 @@ def run_block(address: int, first: int, last: int, stages: int) -> Any:
         if free:
             choose_cells(s, free)
         if busy:
-            choose_behaviours(s, first, last, busy)
+            choose_behaviours(s, busy)
     if stages & ACT:
         if s.lasting:
             persist(s, first, last)

@@ -42,18 +42,18 @@ class Machine:
                 **lanes,
             )
 
-    def allow(self, behaviours: int, candidates: int) -> None:
-        """Makes the scratch large enough for that many behaviours, and that many candidates to be watched."""
-        if (behaviours, candidates) != self._allowed:
-            self._allowed = behaviours, candidates
+    def allow(self, behaviours: int, edges: int) -> None:
+        """Makes the scratch large enough for that many behaviours, and that many edges of a network."""
+        if (behaviours, edges) != self._allowed:
+            self._allowed = behaviours, edges
             options = -(-max(behaviours, NINE) // WIDTH) * WIDTH
             for thread in range(self.frames.threads):
                 self.frames.put(
                     on_thread=thread,
                     z=_scratch("z", options),
                     z_by_lane=_scratch("z_by_lane", PITCH, length=options),
-                    watch_pool=_scratch("watch_pool", length=candidates + WIDTH),
-                    tie_lane=np.empty(candidates + WIDTH, np.int32),
+                    tie_edge=_scratch("tie_edge", length=edges + WIDTH),
+                    tie_lane=np.empty(edges + WIDTH, np.int32),
                 )
 
     def command(

@@ -91,7 +91,7 @@ class State:
     def bind(self) -> None:
         self._bound = setting = self.setting
         edges = max(len(description.fields["edge_node"]) for description in setting.descriptions)
-        self.machine.allow(len(self.vocabulary.behaviours), max(edges, self.population.capacity))
+        self.machine.allow(len(self.vocabulary.behaviours), edges)
         self.recorder.fit(self.population.capacity)
         self.frames.put(**setting.tables.fields)
         if self.population.remaining.any():  # a long behaviour ends in its time, even if none is long now

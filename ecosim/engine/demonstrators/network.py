@@ -25,7 +25,7 @@ def end_show(s: Frame) -> None:
 @inline
 def _add_ties(s: Frame, ties: int, lane: int, first: int, edges: int) -> Any:
     store(s.tie_lane, ties, splat(lane))
-    return append_bits(s.watch_pool, ties, first, edges)
+    return append_bits(s.tie_edge, ties, first, edges)
 
 
 @inline
@@ -51,7 +51,7 @@ def _list_ties(s: Frame, watchers: int) -> Any:
 def _keep_in_sight(s: Frame, ties: int) -> Any:
     kept = 0
     for n in range(ties):
-        s.watch_pool[kept], s.tie_lane[kept] = edge, k = s.watch_pool[n], s.tie_lane[n]
+        s.tie_edge[kept], s.tie_lane[kept] = edge, k = s.tie_edge[n], s.tie_lane[n]
         kept += in_sight(s, s.listed[k], s.node_row[s.edge_node[edge]])
     return kept
 
@@ -65,11 +65,11 @@ def find_associates(s: Frame, watchers: int) -> Any:
     for k in range(watchers):
         s.total[k], s.noted[k] = 0, -1
     for n in range(ties):
-        s.total[s.tie_lane[n]] += s.edge_weight[s.watch_pool[n]]
+        s.total[s.tie_lane[n]] += s.edge_weight[s.tie_edge[n]]
     for k in range(watchers):
         s.total[k] *= luck(die(s, s.listed[k]))
     for n in range(ties):
-        edge, k = s.watch_pool[n], s.tie_lane[n]
+        edge, k = s.tie_edge[n], s.tie_lane[n]
         s.noted[k] = max(s.noted[k], (edge + 1) * (s.total[k] > 0) - 1)
         s.total[k] -= s.edge_weight[edge]
     for k in range(watchers):

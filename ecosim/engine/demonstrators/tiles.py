@@ -7,9 +7,9 @@ For that, each line of tiles starts with a copy of its last, and ends with a cop
 
 from typing import Any
 
+from ..busy import list_busy
 from ..frame import LANES, TOP, Frame, open_frame
 from ..native import inline, outlined
-from ..stepping import list_busy
 
 COPIES = 6  # the most lists that hold one animal
 

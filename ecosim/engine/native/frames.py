@@ -251,7 +251,11 @@ def _type_setitem(context: Any) -> Any:
 def get_one(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     array, kind = signature.args
     place = locate(context, builder, array, args[0], kind, args[1])
-    item = builder.load_atomic(place, "unordered", 4) if array.field.scatters else builder.load(place)
+    item = (
+        builder.load_atomic(place, "unordered", array.field.itemsize)
+        if array.field.scatters
+        else builder.load(place)
+    )
     return context.cast(builder, keep_apart(builder, item, array), array.stored, array.item)
 
 

@@ -13,14 +13,13 @@ from .machine import has_wide_vectors
 from .vectors import WIDTH
 
 SIDE = WIDTH if has_wide_vectors() else WIDTH // 2  # a larger square would not fit in the registers
-LINE, PLACES = ir.VectorType(ir.FloatType(), SIDE), ir.VectorType(ir.IntType(32), SIDE)
 
 
-def _places(bit: int, half: int) -> Any:
+def _places(bit: int, half: int) -> list[int]:
     """What one of two lines takes from the pair, in the round for that bit of their numbers."""
     if bit < 4:  # within each four, two rounds of interleaving do it
-        return PLACES([n & ~3 | (n & 2) >> 1 | 2 * bool(half) | SIDE * (n & 1) for n in range(SIDE)])
-    return PLACES([n & ~bit | half | SIDE * bool(n & bit) for n in range(SIDE)])
+        return [n & ~3 | (n & 2) >> 1 | 2 * bool(half) | SIDE * (n & 1) for n in range(SIDE)]
+    return [n & ~bit | half | SIDE * bool(n & bit) for n in range(SIDE)]
 
 
 @intrinsic
@@ -29,14 +28,15 @@ def _transpose_square(typing: Any, source: Any, target: Any, row: Any, column: A
         def line(array: Any, frame: Any, first: Any, k: int, start: Any) -> Any:
             index = cgutils.pack_array(builder, [builder.add(first, WORD(k)), start])
             place = locate(context, builder, array, frame, types.UniTuple(types.int64, 2), index)
-            return builder.bitcast(place, LINE.as_pointer())
+            return builder.bitcast(place, ir.VectorType(ir.FloatType(), SIDE).as_pointer())
 
         lines = [builder.load(line(source, args[0], args[2], k, args[3]), align=4) for k in range(SIDE)]
         for bit in (8, 4, 2, 1)[SIDE < WIDTH :]:
             for k in (k for k in range(SIDE) if not k & bit):
                 pair = lines[k], lines[k | bit]
                 for half in (0, bit):
-                    lines[k | half] = builder.shuffle_vector(*pair, _places(bit, half))
+                    places = ir.VectorType(ir.IntType(32), SIDE)(_places(bit, half))
+                    lines[k | half] = builder.shuffle_vector(*pair, places)
         for k, turned in enumerate(lines):
             keep_apart(builder, builder.store(turned, line(target, args[1], args[3], k, args[2]), 4), target)
         return context.get_dummy_value()

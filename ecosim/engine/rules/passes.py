@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..busy import busy_row
 from ..frame import Frame, open_frame
 from ..native import call, clear_row, few, inline, prefetch, spans_or_range, transpose
 from ..native.vectors import WIDTH, where
@@ -75,8 +76,8 @@ def _fetch(s: Frame, a: int, state: int) -> None:
 
 
 def _weigh_choices(s: Frame, busy: int) -> None:
-    for k in range(0 if s.by_menu else busy):
-        _weigh(s, s.busy[k], s.state[s.busy[k]], k)
+    for k in few(0 if s.by_menu else busy):  # vectorised, it would gather, which is slower
+        _weigh(s, busy_row(s, k), s.state[busy_row(s, k)], k)
     for k in range(busy if s.by_menu else 0):
         _weigh_options(s, s.busy[k], s.state[s.busy[k]], k)
     transpose(s.z_by_lane, s.z, busy if s.spanned and not s.by_menu else 0, s.behaviours)
@@ -149,7 +150,7 @@ def _learn(s: Frame, busy: int) -> None:
     if not s.cheap_worth:
         _look_ahead(s, busy)
     for k in range(busy):
-        a = s.busy[k]
+        a = busy_row(s, k)
         step = _perceive(s, a, a) if s.cheap_worth else _step(s, a, a, s.worth_by_lane[k])
         learn(s, step)
         s.last_error[a] = step.error
@@ -171,7 +172,5 @@ def _watch(s: Frame, watchers: int) -> None:
             watch(s, _perceive(s, s.listed[k], s.demonstrator[k]), k)
 
 
-PARTS = (
-    _fetch, _weigh_choices, _weigh_demonstrations, _weigh_lures, _weigh_options, _weigh,
-    _prospect, _lure, _perceive, _step, _look_ahead, _learn, _is_success, _watch,
-)  # fmt: skip
+LOOPS = _weigh_choices, _weigh_demonstrations, _weigh_lures, _learn, _watch  # LLVM does better on each alone
+PARTS = _fetch, _weigh_options, _weigh, _prospect, _lure, _perceive, _step, _look_ahead, _is_success

@@ -8,7 +8,7 @@ from types import FunctionType
 from typing import Any
 
 from ..frame import FIELDS
-from ..native import WIDTH, Field, FrameType, compile_callback, inline, padded
+from ..native import WIDTH, Field, FrameType, compile_callback, inline, outlined, padded
 from . import chaining, others, passes
 from .rule import Rule
 
@@ -63,8 +63,8 @@ def _compile(rule: Rule, variant: tuple[tuple[str, int], ...]) -> tuple[FrameTyp
     layout = FrameType(f"Frame_{hashlib.sha256(identity.encode()).hexdigest()[:16]}", fields, numbers)
     # Copy the passes into a namespace in which the rule's own functions stand in for chaining's.
     names = vars(passes) | rule.functions | {"open_frame": layout.opener()}
-    for function in passes.PARTS:
-        names[function.__name__] = inline(FunctionType(function.__code__, names))
+    for mark, functions in ((inline, passes.PARTS), (outlined, passes.LOOPS)):
+        names |= {function.__name__: mark(FunctionType(function.__code__, names)) for function in functions}
     return layout, compile_callback(passes.dispatch, identity, names)
 
 
