@@ -47,7 +47,7 @@ FAULTS = [
     Fault(
         "W' is dropped from the target",
         "engine/rules/passes.py",
-        "felt + trait(s, a, s.discount) * _prospect(s, a, outcome)",
+        "felt + trait(s, a, s.discount) * prospect",
         "felt",
         "bellman",
     ),
