@@ -55,11 +55,11 @@ def normal(word: Any) -> Any:
 
 
 @inline
-def roll(s: Frame, first: int, last: int, purpose: int) -> None:
-    """A block's draws at once. For ACTING the high half chooses, and the low half decides what follows."""
+def roll(s: Frame, first: int, last: int) -> None:
+    """A block's draws for acting, at once. The high half chooses, and the low half decides what follows."""
     s.now[ROLLED] = first
     for k in range(last - first):
-        s.dice[k] = bits(s, first + k, purpose)
+        s.dice[k] = bits(s, first + k, ACTING)
 
 
 @inline

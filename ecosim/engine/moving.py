@@ -43,6 +43,7 @@ def _add_lures(s: Frame, free: int) -> Any:
         item, lure, following = load(s.lure_item, k), load(s.lure_value, k), splat(0)
         for option in range(NINE):
             there, preference = load(s.cells_seen, (option, k)), load(s.z, (option, k))
+            # With `preference` inside `where`, this would become a masked store, which can be very slow.
             store(s.z, (option, k), preference + where(equal(there, item), lure, F(0)))
             following = maximum(following, where(at_most(item, there), splat(0), there))
         store(s.lure_item, k, where(at_most(FIRST_STATE, following), following, splat(-1)))
@@ -58,12 +59,11 @@ def choose_cells(s: Frame, free: int) -> None:
         a = s.free[k]
         s.pull[k], s.luck[k] = trait(s, a, s.attraction), luck(die(s, a))
     for k in range(0, free, WIDTH):
+        pull = load(s.pull, k)
         for option in range(NINE):
             there = seen(s, option, k)
             store(s.cells_seen, (option, k), there)
-            store(
-                s.z, (option, k), where(equal(there, WALL), BARRED, load(s.pull, k) * equal(there, HANDLED))
-            )
+            store(s.z, (option, k), where(equal(there, WALL), BARRED, pull * equal(there, HANDLED)))
         store(s.lure_item, k, splat(2**16))  # kinds are taken from the highest state down
     tempted = _add_lures(s, free)
     while tempted:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from .busy import list_busy
-from .chance import ACTING, roll
+from .chance import roll
 from .demonstrators.network import end_show
 from .demonstrators.tiles import list_by_tile
 from .frame import (
@@ -54,7 +54,7 @@ def run_block(address: int, first: int, last: int, stages: int) -> Any:
         for k in range(free):
             take_bearing(s, s.free[k])
     if stages & (CHOOSE | ACT):
-        roll(s, first, last, ACTING)
+        roll(s, first, last)
     if stages & CHOOSE:
         if s.drives.shape[0]:
             feel_drives(s, first, last)

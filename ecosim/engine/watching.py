@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from .chance import WATCHING, roll
 from .demonstrators.allowed import bar_of, in_sight
 from .demonstrators.nearby import find_nearby
 from .demonstrators.neighbours import find_neighbours
@@ -49,8 +48,6 @@ def _find_demonstrators(s: Frame, first: int, last: int, free: int) -> Any:
     """Lists those that watch, each with its demonstrator, and returns their number."""
     if s.watches == NEIGHBOURS:
         return find_neighbours(s, free)
-    if s.watches in (NEARBY, NETWORK):
-        roll(s, first, last, WATCHING)
     if s.watches == NEARBY:
         return find_nearby(s, free)
     able = list_flagged(

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..chance import below, die, mix
+from ..chance import WATCHING, below, bits, mix
 from ..frame import Frame
 from ..grid import distance
 from ..native import WIDTH, bits_of, count_bits, few, inline, lowest, nth_bit, outlined
@@ -36,10 +36,10 @@ def _allowed_among(s: Frame, a: int, radius: int, bar: Any, first: int, last: in
 @inline
 def _narrow_down(s: Frame, a: int, first: int, last: int) -> Any:
     """A stretch of `near` and those allowed in it, as bits. It is drawn in proportion to their number."""
-    word, radius, bar = die(s, a), radius_of(s, a), bar_of(s, a)
+    radius, bar = radius_of(s, a), bar_of(s, a)
     # A lucky glance is as fair as a full count, and in a crowd far quicker.
     for glance in few((last - first) // 64):
-        n = first + below(mix(word, -1 - glance), last - first)
+        n = first + below(mix(bits(s, a, WATCHING), -1 - glance), last - first)
         if _is_allowed(s, a, radius, bar, s.near_x[n], s.near_y[n], s.near_standing[n]):
             return n, 1
     start, allowed = first, _allowed_among(s, a, radius, bar, first, last)
@@ -48,7 +48,7 @@ def _narrow_down(s: Frame, a: int, first: int, last: int) -> Any:
         n = first + (turn + 1) * STRETCH
         more = _allowed_among(s, a, radius, bar, n, last)
         total += count_bits(more)
-        if below(mix(word, turn), total) < count_bits(more):
+        if below(mix(bits(s, a, WATCHING), turn), total) < count_bits(more):
             start, allowed = n, more
     return start, allowed
 
@@ -65,5 +65,6 @@ def find_nearby(s: Frame, free: int) -> Any:
         found += s.sight[1, k] != 0
     for k in range(found):
         a, start, allowed = s.free[s.listed[k]], s.sight[0, s.listed[k]], s.sight[1, s.listed[k]]
-        pair_up(s, k, a, s.near[start + nth_bit(allowed, below(die(s, a), count_bits(allowed)))])
+        drawn = nth_bit(allowed, below(bits(s, a, WATCHING), count_bits(allowed)))
+        pair_up(s, k, a, s.near[start + drawn])
     return found

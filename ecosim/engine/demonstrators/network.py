@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..chance import die
+from ..chance import WATCHING, bits
 from ..frame import Frame
 from ..native import WIDTH, append_bits, bits_of, inline, lowest, prefetch
 from ..native.vectors import exceeds, look_up, splat, store
@@ -67,7 +67,7 @@ def find_associates(s: Frame, watchers: int) -> Any:
     for n in range(ties):
         s.total[s.tie_lane[n]] += s.edge_weight[s.tie_edge[n]]
     for k in range(watchers):
-        s.total[k] *= luck(die(s, s.listed[k]))
+        s.total[k] *= luck(bits(s, s.listed[k], WATCHING))
     for n in range(ties):
         edge, k = s.tie_edge[n], s.tie_lane[n]
         s.noted[k] = max(s.noted[k], (edge + 1) * (s.total[k] > 0) - 1)
