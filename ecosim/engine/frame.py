@@ -160,8 +160,8 @@ class Description:
     element = array("int32", 2)  # [state, j]
     intensity = array("float32", 2)
     stimulus_size = array("int32")
-    stimulus_power = array("float32")
-    restricted = number()
+    stimulus_power = array("float32")  # the sum of x_i^2
+    restricted = number()  # whether any behaviour is ever unavailable
     available = array("uint8", 3)  # [context, state, behaviour]
     by_menu = number()  # whether choices go through the menu. See `options`.
     menu_width = number()  # the most behaviours that are ever available at once
@@ -184,7 +184,7 @@ class Description:
     # Its predispositions. The tables hold numbers or the marks of genes, for `traits.innate`.
     biased = number()
     surprisable = number()
-    born_with_v = number()
+    born_with_v = number()  # whether any sets v
     beta_table = array("float32", 3)  # [context, element, behaviour]
     bias_table = array("float32", 3)
     surprise_table = array("float32", 3)

@@ -31,6 +31,5 @@ def in_sight(s: Frame, a: int, other: int) -> Any:
 
 
 @inline
-def pair_up(s: Frame, found: int, a: int, other: int) -> Any:
-    s.listed[found], s.demonstrator[found], s.copied[found] = a, other, True
-    return found + (other >= 0)
+def pair_up(s: Frame, lane: int, a: int, other: int) -> None:
+    s.listed[lane], s.demonstrator[lane], s.copied[lane] = a, other, True

@@ -1,6 +1,6 @@
-"""Lists the places at which something holds, sixteen at a time and without a branch.
+"""The places at which something holds, as bits or as a list, sixteen at a time and without a branch.
 
-Each needs room for sixteen more than it lists.
+A list needs room for sixteen more than it lists.
 """
 
 from collections.abc import Iterator

@@ -112,12 +112,10 @@ def _setitem(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         )
         with builder.if_else(fits) as (whole, part):  # on some processors a mask takes dozens of cycles
             with whole:
-                keep_apart(
-                    builder, builder.store(vector, builder.bitcast(place, FLOATS.as_pointer()), 1), array
-                )
+                stored = builder.store(vector, builder.bitcast(place, FLOATS.as_pointer()), align=1)
+                keep_apart(builder, stored, array)
             with part:
                 given = vector, place, UNALIGNED, within
-                keep_apart(
-                    builder, llvm(builder, "masked.store", [FLOATS, place.type], ir.VoidType(), *given), array
-                )
+                stored = llvm(builder, "masked.store", [FLOATS, place.type], ir.VoidType(), *given)
+                keep_apart(builder, stored, array)
     return context.get_dummy_value()

@@ -218,10 +218,8 @@ def look_up(typing: Any, values: Any, links: Any, first: Any) -> Any:
 def store(typing: Any, array: Any, index: Any, vector: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         items = builder.fptosi(args[2], NUMBERS) if array.stored == types.int32 else args[2]
-        place = builder.bitcast(
-            locate(context, builder, array, args[0], index, args[1]), items.type.as_pointer()
-        )
-        keep_apart(builder, builder.store(items, place, align=4), array)
+        first = locate(context, builder, array, args[0], index, args[1])
+        keep_apart(builder, builder.store(items, builder.bitcast(first, items.type.as_pointer()), 4), array)
         return context.get_dummy_value()
 
     return types.none(array, index, VECTOR), build
@@ -235,9 +233,10 @@ def whole_vectors(count: int) -> int:
 
 @intrinsic
 def _rounded(typing: Any, x: Any) -> Any:
-    return x(x), lambda context, builder, signature, args: llvm(
-        builder, "rint", [args[0].type], args[0].type, *args
-    )
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return llvm(builder, "rint", [args[0].type], args[0].type, *args)
+
+    return x(x), build
 
 
 @intrinsic
