@@ -100,10 +100,15 @@ def observers(plain: Scenario) -> Changes:
     }
 
 
-def network(plain: Scenario) -> Changes:
+def network(plain: Scenario, ties: int = 10) -> Changes:
     """Each animal watches along a network in which it has ten ties."""
-    graph = nx.watts_strogatz_graph(plain.groups["animals"].count, 10, 0.1, seed=1)
+    graph = nx.watts_strogatz_graph(plain.groups["animals"].count, ties, 0.1, seed=1)
     return {ANIMALS + "social": {"watch": "network", "network": graph}}
+
+
+def many_ties(plain: Scenario) -> Changes:
+    """The same with a hundred ties."""
+    return network(plain, 100)
 
 
 def nearly_empty(plain: Scenario) -> Changes:
@@ -172,6 +177,7 @@ IN_THE_WORLD = {
     "births": setting("Births and deaths", {ANIMALS + "life": LIFE}),
     "wide-radius": setting("Watching within ten cells", {ANIMALS + "social.radius": 10}),
     "network": network,
+    "many-ties": many_ties,
     "copy-all": setting("Every neighbour is copied", {ANIMALS + "social": {"watch": "nearby"}}),
     "attraction": setting("Attraction", {LEARNER + "attraction": 1}),
     "nearly-empty": nearly_empty,
